@@ -1,0 +1,1 @@
+suites += {'micro': {'sources': files('builder_test.cpp')}}
