@@ -1,7 +1,9 @@
 #include "analysis/reals.hpp"
 
+#include <array>
+
 #include "graph/elements.hpp"
-#include "math/half.hpp"
+#include "math/element.hpp"
 
 namespace weft::analysis {
 namespace {
@@ -11,12 +13,9 @@ constexpr double about_one = 1 + 0x1p-18;
 
 template <typename Number>
 double rounded(Number value, DType dtype) {
-  switch (dtype) {
-    case DType::f16: return math::from_f16(math::to_f16(value));
-    case DType::bf16: return math::from_bf16(math::to_bf16(value));
-    case DType::f32: return static_cast<float>(value);
-    default: return static_cast<double>(value);
-  }
+  std::array<std::byte, sizeof(double)> element{};
+  math::write_cast(dtype, element.data(), value);
+  return math::read_real(dtype, element.data());
 }
 
 template <typename Function>

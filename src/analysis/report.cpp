@@ -101,8 +101,6 @@ int bits_needed(Interval range) {
   return std::max(width + (range.lo < 0 ? 1 : 0), 1);
 }
 
-void append(std::string& text, Interval range) { text += cat('[', range.lo, ", ", range.hi, ']'); }
-
 std::string wrap_message(const Graph& graph, const Ranges& ranges, NodeId id) {
   const Node& node = graph[id];
   const std::string text =

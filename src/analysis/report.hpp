@@ -2,6 +2,7 @@
 #include <string>
 
 #include "analysis/ranges.hpp"
+#include "base/place.hpp"
 
 namespace weft {
 
@@ -23,9 +24,6 @@ std::vector<RangeEntry> list_ranges(const Graph& graph, const Ranges& ranges);
 
 // The width of the narrowest integer that holds the range: unsigned unless it goes below 0.
 int bits_needed(Interval range);
-
-// "[0, 255]"
-void append(std::string& text, Interval range);
 
 // Says why an operation may wrap.
 std::string wrap_message(const Graph& graph, const Ranges& ranges, NodeId id);

@@ -12,6 +12,8 @@ std::string list_text(std::span<const int64_t> values) {
   return cat("[", text, "]");
 }
 
+void append(std::string& text, Interval range) { text += cat('[', range.lo, ", ", range.hi, ']'); }
+
 std::string place_text(std::span<const int64_t> extents, int64_t offset) {
   if (extents.empty()) return "";
   std::vector<int64_t> index(extents.size());

@@ -1,1 +1,1 @@
-core_sources += files('half.cpp', 'scalar.cpp')
+core_sources += files('element.cpp', 'half.cpp', 'scalar.cpp')

@@ -5,15 +5,16 @@
 #include <limits>
 #include <type_traits>
 
+#include "base/division.hpp"
 #include "base/error.hpp"
 #include "math/half.hpp"
+#include "math/lane.hpp"
 #include "math/scalar.hpp"
 
 namespace weft::micro {
 namespace {
 
-template <typename Number>
-using Word = std::conditional_t<sizeof(Number) == 4, uint32_t, uint64_t>;
+using math::Word;
 
 template <typename Number>
 Number from_bits(uint64_t bits) {
@@ -60,11 +61,8 @@ Word<Integer> compute_integer(Code code, Integer a, Integer b) {
     case Code::minimum: return a < b ? x : y;
     case Code::maximum: return a > b ? x : y;
     case Code::floor_divide:
-      if (b == 0 || b == -1) return x * y;
-      return static_cast<Unsigned>(a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0));
-    case Code::remainder:
-      if (b == 0 || b == -1) return 0;
-      return static_cast<Unsigned>(a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0));
+      return b == 0 || b == -1 ? x * y : static_cast<Unsigned>(floor_div(a, b));
+    case Code::remainder: return b == 0 ? 0 : static_cast<Unsigned>(floor_mod(a, b));
     case Code::shift_left: return x << count;
     case Code::shift_right: return static_cast<Unsigned>(a >> count);
     case Code::shift_right_logical: return x >> count;

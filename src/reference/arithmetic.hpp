@@ -54,11 +54,4 @@ Number greater(Number a, Number b) {
   }
 }
 
-// The remainder with the sign of `divisor`, which is not 0.
-inline int64_t floor_remainder(int64_t value, int64_t divisor) {
-  if (divisor == -1) return 0;  // `%` would overflow on the least value
-  const int64_t rest = value % divisor;
-  return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
-}
-
 }  // namespace weft::reference

@@ -9,6 +9,7 @@
 #include "base/function_ref.hpp"
 #include "base/memory.hpp"
 #include "base/size.hpp"
+#include "math/element.hpp"
 
 namespace weft::reference {
 
@@ -27,14 +28,12 @@ struct Array {
   int64_t count() const { return element_count(extents); }
   size_t bytes() const { return static_cast<size_t>(count()) * byte_size(dtype); }
   int64_t offset_of(const Index& index) const;
+  std::byte* element(int64_t offset) const { return data + offset * byte_size(dtype); }
 
-  // Exact. `integer` reads an integer or a boolean, and `real` any float.
-  int64_t integer(int64_t offset) const;
-  double real(int64_t offset) const;
-
-  // These convert to any dtype as a cast does: they wrap, saturate, or round once.
-  void set(int64_t offset, int64_t value) const;
-  void set(int64_t offset, double value) const;
+  int64_t integer(int64_t offset) const { return math::read_integer(dtype, element(offset)); }
+  double real(int64_t offset) const { return math::read_real(dtype, element(offset)); }
+  void set(int64_t offset, int64_t value) const { math::write_cast(dtype, element(offset), value); }
+  void set(int64_t offset, double value) const { math::write_cast(dtype, element(offset), value); }
 
   // Copies an element of the same dtype.
   void copy(int64_t offset, const Array& source, int64_t source_offset) const;

@@ -215,8 +215,9 @@ class Evaluator {
     const bool ended = progress.steps == sweep.length.evaluate(dims_);
     if (!ended && !ready(sweep.nexts)) return;
     if (ended) {
-      for (size_t k = 0; k < sweep.results.size(); ++k)
+      for (size_t k = 0; k < sweep.results.size(); ++k) {
         result(sweep.results[k]) = progress.stacks[k];
+      }
       progress = {};
       drop(lifetimes_.last_read_by(sweep.results[0]));
     } else {

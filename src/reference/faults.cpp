@@ -48,8 +48,7 @@ std::optional<Error> update_fault(const Declaration& state, const Array& next) {
   if (!offset) return std::nullopt;
   return Error(ErrorCode::fault, state.update_position,
                cat("the update of ", state.name, " has ", next.integer(*offset),
-                   place_text(next.extents, *offset), ", outside its declared range [", range.lo,
-                   ", ", range.hi, "]"));
+                   place_text(next.extents, *offset), ", outside its declared range ", range));
 }
 
 std::vector<bool> deciding_nodes(const Graph& graph) {

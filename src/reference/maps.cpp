@@ -1,6 +1,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/division.hpp"
 #include "math/scalar.hpp"
 #include "reference/arithmetic.hpp"
 #include "reference/primitives.hpp"
@@ -8,26 +9,14 @@
 namespace weft::reference {
 namespace {
 
-int64_t floor_quotient(int64_t a, int64_t b) {
-  if (b == 0) return 0;
-  if (b == -1) return subtract<int64_t>(0, a);
-  return a / b - (floor_remainder(a, b) != a % b ? 1 : 0);
-}
-
 int64_t on_integers(Op op, DType dtype, int64_t a, int64_t b) {
   const bool shifts_out = b < 0 || b >= 8 * byte_size(dtype);
   switch (op) {
     case Op::negate: return subtract<int64_t>(0, a);
     case Op::invert: return dtype == DType::boolean ? 1 - a : ~a;
     case Op::abs: return a < 0 ? subtract<int64_t>(0, a) : a;
-    case Op::floor:
-    case Op::ceil:
-    case Op::round:
-    case Op::trunc: return a;
-    case Op::isnan:
-    case Op::isinf: return 0;
-    case Op::floor_divide: return floor_quotient(a, b);
-    case Op::remainder: return b == 0 ? 0 : floor_remainder(a, b);
+    case Op::floor_divide: return b == 0 || b == -1 ? multiply(a, b) : floor_div(a, b);
+    case Op::remainder: return b == 0 ? 0 : floor_mod(a, b);
     case Op::bit_and: return a & b;
     case Op::bit_or: return a | b;
     case Op::bit_xor: return a ^ b;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "reference/arithmetic.hpp"
+#include "base/division.hpp"
 #include "reference/primitives.hpp"
 
 namespace weft::reference {
@@ -57,7 +57,7 @@ void roll_or_shift(const Node& node, DimValues dims, Operands operands, const Ar
   const int64_t extent = result.extents[axis];
   const int64_t by = node.get<Move>().by.evaluate(dims);
   copy_from(operands, result, [&](Index index) {
-    index[axis] = node.op == Op::roll ? floor_remainder(index[axis] - by % extent, extent)
+    index[axis] = node.op == Op::roll ? floor_mod(index[axis] - by % extent, extent)
                                       : index[axis] - std::clamp(by, -extent, extent);
     return index;
   });
@@ -66,11 +66,11 @@ void roll_or_shift(const Node& node, DimValues dims, Operands operands, const Ar
 int64_t padded_position(PadMode mode, int64_t position, int64_t extent) {
   switch (mode) {
     case PadMode::edge: return std::clamp<int64_t>(position, 0, extent - 1);
-    case PadMode::wrap: return floor_remainder(position, extent);
+    case PadMode::wrap: return floor_mod(position, extent);
     case PadMode::reflect: {
       if (extent == 1) return 0;
       const int64_t period = 2 * (extent - 1);
-      const int64_t phase = floor_remainder(position, period);
+      const int64_t phase = floor_mod(position, period);
       return phase < extent ? phase : period - phase;
     }
     default: return position;
