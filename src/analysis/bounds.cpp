@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "base/division.hpp"
 #include "base/error.hpp"
 
 namespace weft::analysis {
@@ -18,11 +19,6 @@ Wide product(Wide a, Wide b) {
   if (a == 0 || b == 0) return 0;
   if (bit_length(a) + bit_length(b) > 120) return (a < 0) == (b < 0) ? unbounded : -unbounded;
   return std::clamp(a * b, -unbounded, unbounded);
-}
-
-Wide floor_quotient(Wide a, Wide b) {
-  const Wide truncated = a / b;
-  return truncated * b != a && (a < 0) != (b < 0) ? truncated - 1 : truncated;
 }
 
 // For a function that is monotonic in each argument while the other is held.
@@ -44,7 +40,7 @@ Bounds over_divisors(Bounds divisors, Function function) {
 }
 
 Bounds remainder_by_positive(Bounds a, Bounds b) {
-  const Bounds times = corners(a, b, floor_quotient);
+  const Bounds times = corners(a, b, floor_div<Wide>);
   const Bounds any{0, a.lo >= 0 ? std::min(a.hi, b.hi - 1) : b.hi - 1};
   return times.is_point() ? meet(any, a - times * b) : any;
 }
@@ -102,12 +98,17 @@ Wide raised(Wide base, Wide count) {
 
 }  // namespace
 
+Bounds operator+(Bounds a, Bounds b) {
+  return {std::min(a.lo, b.lo) <= -unbounded ? -unbounded : a.lo + b.lo,
+          std::max(a.hi, b.hi) >= unbounded ? unbounded : a.hi + b.hi};
+}
+
 Bounds operator*(Bounds a, Bounds b) { return corners(a, b, product); }
 
 Bounds magnitude(Bounds a) { return {std::max({a.lo, -a.hi, Wide{0}}), std::max(a.hi, -a.lo)}; }
 
 Bounds quotient(Bounds a, Bounds divisors) {
-  return over_divisors(divisors, [a](Bounds b) { return corners(a, b, floor_quotient); });
+  return over_divisors(divisors, [a](Bounds b) { return corners(a, b, floor_div<Wide>); });
 }
 
 Bounds power(Bounds factor, Bounds count) {
@@ -148,7 +149,7 @@ Bounds apply(Op op, DType dtype, Bounds a, Bounds b) {
 
 Interval wrapped(Bounds values, DType dtype) {
   const Interval all = full_range(dtype);
-  if (!values.is_exact()) return all;
+  if (!values.is_finite()) return all;
   const int bits = dtype == DType::boolean ? 1 : 8 * byte_size(dtype);
   const Wide turns = (values.lo - all.lo) >> bits;
   if (turns != (values.hi - all.lo) >> bits) return all;

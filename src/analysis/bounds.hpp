@@ -10,7 +10,8 @@ namespace weft::analysis {
 
 using Wide = __int128;
 
-// Products stop here. Sums of a few such stay far from both i64 and the ends of Wide.
+// Products stop here, far from both i64 and the ends of Wide. An upper end that reaches it is
+// infinite, as is a lower end that reaches its negative, and no sum brings such an end back.
 constexpr Wide unbounded = Wide{1} << 100;
 
 struct Bounds {
@@ -25,9 +26,7 @@ struct Bounds {
   bool is_empty() const { return lo > hi; }
   bool contains(Bounds other) const { return lo <= other.lo && other.hi <= hi; }
   bool fits(DType dtype) const { return Bounds(full_range(dtype)).contains(*this); }
-
-  // Whether no end may stand for one that was cut off at `unbounded`.
-  bool is_exact() const { return lo > -(unbounded >> 16) && hi < (unbounded >> 16); }
+  bool is_finite() const { return lo > -unbounded && hi < unbounded; }
   friend bool operator==(Bounds, Bounds) = default;
 };
 
@@ -41,7 +40,7 @@ inline Bounds overlap(Bounds a, Bounds b) { return {std::max(a.lo, b.lo), std::m
 inline Bounds meet(Bounds a, Bounds b) { return overlap(a, b).is_empty() ? a : overlap(a, b); }
 
 inline Bounds operator-(Bounds a) { return {-a.hi, -a.lo}; }
-inline Bounds operator+(Bounds a, Bounds b) { return {a.lo + b.lo, a.hi + b.hi}; }
+Bounds operator+(Bounds a, Bounds b);
 inline Bounds operator-(Bounds a, Bounds b) { return a + -b; }
 Bounds operator*(Bounds a, Bounds b);
 Bounds magnitude(Bounds a);

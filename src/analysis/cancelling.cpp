@@ -67,7 +67,7 @@ struct Line {
     return {scale * other.scale, mine.slope + theirs.slope, mine.rest + theirs.rest};
   }
   bool is_small() const {
-    return scale <= small_factors.hi && small_factors.contains({slope, slope}) && rest.is_exact();
+    return scale <= small_factors.hi && small_factors.contains({slope, slope}) && rest.is_finite();
   }
 };
 
@@ -110,13 +110,14 @@ std::optional<Bounds> cancelled_sum(const Facts& facts, const Node& node) {
   if (right.count > 0) left.add(facts, node.operands[0], linear_depth);
   std::optional<NodeId> shared;
   for (const NodeId id : left.all()) {
-    if (std::count(right.all().begin(), right.all().end(), id) != 0)
+    if (std::count(right.all().begin(), right.all().end(), id) != 0) {
       shared = std::max(shared.value_or(id), id);
+    }
   }
   if (!shared) return std::nullopt;
   const Line line = LineFinder{facts, *shared}.from_operands(node, node.operands[0], linear_depth);
   const Bounds scaled = facts[*shared] * Bounds{line.slope, line.slope} + line.rest;
-  if (!line.rest.is_exact() || !scaled.is_exact()) return std::nullopt;
+  if (!scaled.is_finite()) return std::nullopt;
   const Bounds scale{line.scale, line.scale};
   return Bounds{-quotient(-scaled, scale).hi, quotient(scaled, scale).hi};
 }

@@ -254,7 +254,7 @@ std::optional<SumBounds> column_bounds(Facts& facts, NodeId sum) {
     }
     const Bounds x = facts[(*factors)[1 - i].node];
     const Bounds partial = weighted(found->second, hull(x, zero));
-    if (partial.is_exact()) return SumBounds{weighted(found->second, x), partial};
+    if (partial.is_finite()) return SumBounds{weighted(found->second, x), partial};
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "base/place.hpp"
 #include "text/parse.hpp"
 
 namespace weft {
@@ -14,8 +15,6 @@ struct Given {
   std::vector<const void*> values;
   States states = States::from_start;
 };
-
-std::string text_of(Interval range) { return cat('[', range.lo, ", ", range.hi, ']'); }
 
 NodeRange range_of_y(const std::string& program, const Given& given = {}) {
   const Graph graph = parse(program);
@@ -28,7 +27,7 @@ NodeRange range_of_y(const std::string& program, const Given& given = {}) {
 
 std::string y(const std::string& program, const Given& given = {}) {
   const NodeRange range = range_of_y(program, given);
-  return text_of(range.value) + (range.may_wrap ? " wraps" : "");
+  return cat(range.value) + (range.may_wrap ? " wraps" : "");
 }
 
 // Of x in [-10, 100] and u in [3, 7].
@@ -48,7 +47,7 @@ TEST_CASE("u8 times i8 fits 32 bits up to 66311 terms") {
     CHECK(y(declarations + product, {{66311}}) == "[-2147481735, 2147481735]");
     CHECK(y(declarations + product, {{66312}}) == any_i32 + " wraps");
     CHECK(y(declarations + product) == any_i32 + " wraps");
-    CHECK(text_of(*range_of_y(declarations + product, {{66312}}).accumulator) ==
+    CHECK(cat(*range_of_y(declarations + product, {{66312}}).accumulator) ==
           "[-2147514120, 2147514120]");
   }
 }
@@ -73,6 +72,13 @@ TEST_CASE("maps are bounded tightly") {
   CHECK(of("x * x") == "[0, 10000]");
   CHECK(of("i64(x - u) * i64(x - u)") == "[0, 9409]");
   CHECK(of("x * roll(x, 1, 0)") == "[-1000, 10000]");
+}
+
+TEST_CASE("terms too large to hold do not cancel") {
+  const Interval difference =
+      range_of_y("input x: i64\noutput y = ((x >> 20) + 2 ** 62) - ((x >> 20) + (2 ** 62 - 5))")
+          .value;
+  CHECK(difference.contains(5));
 }
 
 TEST_CASE("gathers, positions and folds") {

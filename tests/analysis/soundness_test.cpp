@@ -7,10 +7,12 @@
 #include <string>
 
 #include "analysis/ranges.hpp"
+#include "base/place.hpp"
 #include "graph/sizes.hpp"
 #include "reference/evaluate.hpp"
 #include "reference/primitives.hpp"
 #include "support/random.hpp"
+#include "support/routines.hpp"
 #include "text/parse.hpp"
 
 namespace weft {
@@ -202,7 +204,7 @@ class Machine {
           continue;
         }
         return cat(node.position.line, ':', node.position.column, " is ", found, " for ", meant,
-                   " but proven in [", range.value.lo, ", ", range.value.hi, "]");
+                   " but proven in ", range.value);
       }
     }
     return "";
@@ -250,7 +252,8 @@ class Machine {
 };
 
 TEST_CASE("every computed value lies in its interval, and wraps only where that is reported") {
-  for (uint64_t seed = 0; seed < 1500; ++seed) {
+  const test::SeedRange seeds = test::seeds_to_try(1500);
+  for (uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
     Random random(seed);
     const std::string text = Writer(random).program();
     INFO("seed ", seed, "\n", text);
