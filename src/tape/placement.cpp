@@ -12,6 +12,7 @@ namespace {
 
 constexpr int64_t most_unrolled = 32;  // copies of a kernel's work
 constexpr size_t siblings_tried = 8;   // recent kernels, and terms upstream, in search of a kernel
+constexpr int64_t least_gap = 48;      // a shorter axis is seldom tiled
 
 // The kernel that would compute a term: its box, and the term's index in each unrolled copy.
 struct Outline {
@@ -399,17 +400,34 @@ class Placer {
 
   SiteId request(TermId id, FrameId at, DomainId domain) {
     const uint64_t key = static_cast<uint64_t>(id) << 32 | static_cast<uint64_t>(at);
-    const auto [found, fresh] = known_sites_.try_emplace(key);
-    if (fresh) {
-      found->second = out_.terms[id].sites = out_.sites.add({at, domain, out_.terms[id].sites});
-    } else if (DomainId& known = out_.sites[found->second].domain; known != domain) {
+    for (auto [found, end] = known_sites_.equal_range(key); found != end; ++found) {
+      DomainId& known = out_.sites[found->second].domain;
+      if (known == domain) return found->second;
+      if (at_opposite_ends(id, at, known, domain)) continue;
       Box both = out_.domains[known];
       for (size_t axis = 0; axis < both.size(); ++axis) {
         both[axis] = hull(both[axis], out_.domains[domain][axis]);
       }
       if (both != out_.domains[known]) known = out_.domains.add(std::move(both));
+      return found->second;
     }
-    return found->second;
+    out_.terms[id].sites = out_.sites.add({at, domain, out_.terms[id].sites});
+    return known_sites_.emplace(key, out_.terms[id].sites)->second;
+  }
+
+  // A `roll` of a `roll` reads an array's first row at both ends of an axis. As one site, that row
+  // would seem to be needed all along it, and no tile could be narrower than the axis.
+  bool at_opposite_ends(TermId id, FrameId frame, DomainId one, DomainId other) const {
+    const IndexMap& at = out_.frames[frame].at;
+    for (size_t axis = 0; axis < out_.domains[one].size(); ++axis) {
+      const int64_t gap = -length(intersect(out_.domains[one][axis], out_.domains[other][axis]));
+      if (gap < least_gap || depends_on(at, axis)) continue;
+      if (flow_[id].kind == Kind::view) return true;  // it costs nothing, and its operand decides
+      for (size_t own = 0; own < at.size(); ++own) {
+        if (at[own].is_constant() && flow_[id].extents[own] > gap) return true;
+      }
+    }
+    return false;
   }
 
   void for_each_site(TermId id, FunctionRef<void(SiteId)> act) const {
@@ -424,7 +442,7 @@ class Placer {
   Table<KernelId, bool> finals_;
   std::unordered_map<TermId, std::vector<TermId>> parts_;
   std::unordered_multimap<uint64_t, FrameId> known_frames_;
-  std::unordered_map<uint64_t, SiteId> known_sites_;
+  std::unordered_multimap<uint64_t, SiteId> known_sites_;
   Placement out_;
 };
 

@@ -109,6 +109,7 @@ TEST_CASE("short rows, small products and near centres are one kernel") {
 TEST_CASE("what is computed for a tile never reaches memory") {
   for (const char* body : {
            "e = exp(x)\noutput y = roll(e, 1, 0) + roll(e, -1, 0) + roll(e, 1, 1) + e\n",
+           "e = exp(x)\nd = roll(e, -1, 0) - e\noutput y = d - roll(d, 1, 0) + roll(e, 1, 0)\n",
            "e = exp(x - max(x, 1, keepdims=True))\noutput y = e / sum(e, 1, keepdims=True)\n",
            "c = reshape(x, [64, -1])\noutput y = cumsum(cumsum(c, 0) * c, 0, reverse=True)\n",
            "param w: f32[8192, 8192]\noutput y = maximum(x @ w, 0) + x\n",
