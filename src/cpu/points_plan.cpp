@@ -17,6 +17,7 @@ using micro::Code;
 using micro::Value;
 
 constexpr int64_t farthest_shared = int64_t{1} << 30;  // bytes between accesses of one port
+constexpr int64_t least_stray_bytes = 512;             // any nearer seldom leaves the array's pages
 constexpr double call_instructions = 40;
 constexpr double row_instructions = 6;
 constexpr int64_t longest_whole_row = 256;  // an engine gains nothing from knowing a longer one
@@ -160,6 +161,14 @@ class Planner {
     return {fresh};
   }
 
+  bool strays(const Access& access, const Box& box) const {
+    const Buffer& buffer = tape_.buffers[access.buffer];
+    if (buffer.storage == Storage::scratch) return false;
+    const Interval reached = element_offset(buffer, access).range(box);
+    const int64_t size = byte_size(buffer.dtype);
+    return std::max(-reached.lo, reached.hi - buffer.bytes / size) >= least_stray_bytes / size;
+  }
+
   // The kernel's micro-program, with the tests that `box` decides taken out.
   std::vector<micro::Op> specialise(const Box& box) const {
     micro::Builder builder;
@@ -174,6 +183,10 @@ class Planner {
       }
       for (Value& operand : op.operands) {
         if (operand != Value::none) operand = values[index_of(operand)];
+      }
+      if (op.code == Code::load && op.operands[0] != Value::none &&
+          strays(kernel_.accesses[op.port], box)) {
+        op.detail = micro::load_strays;
       }
       if (has_port(op.code)) {
         op.immediate += uses_[op.port].displacement;

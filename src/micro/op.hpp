@@ -68,6 +68,10 @@ enum class Code : uint8_t {
 
 enum class Fold : uint8_t { sum, product, maximum, minimum };  // never of masks
 
+// The `detail` of a masked load that passes far outside its array. Processors are very slow over a
+// vector on a page that is not mapped, even if they read none of it.
+constexpr uint8_t load_strays = 1;
+
 struct Op {
   Code code;
   Type type;  // of the result; of operand a where there is none

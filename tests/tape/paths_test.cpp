@@ -106,6 +106,13 @@ TEST_CASE("a short row gives the same bits when it is shifted in registers") {
   }
 }
 
+TEST_CASE("borders give the same bits where their masked loads pass far outside the array") {
+  check_on_each_engine({1,
+                        {"input x: f32[70, 150]", "e = exp(x)", "d = roll(e, -1, 0) - e",
+                         "output y = roll(x, 2, 0) - roll(x, -3, 0) * shift(x, 2, 0)",
+                         "output z = d - roll(d, 1, 0) + roll(e, 1, 0)"}});
+}
+
 TEST_CASE("segments are added in the order of their rows, whatever the ids") {
   uint64_t seed = 0;
   for (const char* ids : {"u8", "i16", "i32", "i64"}) {

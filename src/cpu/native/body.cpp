@@ -192,6 +192,7 @@ Reg Body::load(Vectors& vectors, uint32_t index, const Group& group, int copy) {
   if (lane_bits == 0U) return vectors.constant(op.type, 0);
   if (lane_bits == vectors.every_lane()) from.mask = {};
   if (!from.mask && interleaver_.handles(index)) return interleaver_.load(index, copy, from);
+  if (!lane_bits && op.detail == load_strays) from = Transfer(vectors).tethered(from);
   if (!lane_bits || !realigner_.handles(index)) return Transfer(vectors).load(from);
   const Reg moved = realigner_.load(op, group.first + copy, *lane_bits);
   return from.mask ? vectors.select(op.type, from.mask, moved, vectors.constant(op.type, 0))

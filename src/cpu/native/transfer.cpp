@@ -93,6 +93,13 @@ Reg Transfer::load(const Place& place) {
   return unpack(place.dtype, packed);
 }
 
+Place Transfer::tethered(Place place) {
+  if (!place.mask || place.step != 1 || !can_mask(place.dtype)) return place;
+  place.memory = unless_masked(listing_, place.memory, vectors_.lane_bits(place.mask), 0xffff,
+                               address_of_zero());
+  return place;
+}
+
 Reg Transfer::load_one(const Place& place) {
   Memory memory = place.memory;
   if (place.mask) {

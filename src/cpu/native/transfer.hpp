@@ -20,6 +20,8 @@ class Transfer {
   explicit Transfer(Vectors& vectors) : vectors_(vectors), listing_(vectors.listing) {}
 
   Reg load(const Place& place);
+  // The same place, but a vector with no active lane has an address that is mapped.
+  Place tethered(Place place);
   Reg gather(const Place& place, Reg index);
   // Whether a table of this many elements is small enough for `look_up`, which permutes all of it.
   bool holds(DType dtype, int64_t elements) const;
