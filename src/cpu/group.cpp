@@ -33,6 +33,9 @@ GroupPlan::GroupPlan(const Tape& tape, const Group& group, const Machine& machin
     } else if (kernel.kind == KernelKind::segment_sum) {
       const auto& sum = plan.emplace<SegmentSumPlan>(tape, group, scratch_);
       needs.partial_bytes = std::max(needs.partial_bytes, sum.partial_bytes());
+      if (group.parallel && !sum.has_small_result()) {
+        needs.tile_scratch_bytes = std::max(needs.tile_scratch_bytes, 2 * group.scratch_bytes);
+      }
     }
 
     // A cyclic reach that would meet itself is the whole axis.

@@ -14,6 +14,7 @@ using namespace tape;
 // Partial sums stay in a core's cache, and clearing and merging them costs little beside adding.
 constexpr int64_t largest_partial = int64_t{1} << 19;
 constexpr int64_t least_rows_per_partial = 8;
+constexpr int64_t cheaply_handed_bytes = 16 << 10;
 
 struct Addition {
   intptr_t x;
@@ -156,6 +157,8 @@ SegmentSumPlan::Share SegmentSumPlan::share_of_results(int task, int tasks) cons
   return {{0, input_count_ - 1}, part_of(result_count_, task, tasks)};
 }
 
+bool SegmentSumPlan::has_small_result() const { return result_bytes() <= cheaply_handed_bytes; }
+
 bool SegmentSumPlan::has_wide_rows() const {
   return width_ * byte_size(dtype_) >= static_cast<int64_t>(2 * cache_line);
 }
@@ -188,11 +191,13 @@ void SegmentSumPlan::clear(intptr_t into, Interval results) const {
   std::memset(bytes_at(into) + results.lo * row_bytes, 0, length(results) * row_bytes);
 }
 
-bool SegmentSumPlan::add(const Frame& frame, Interval inputs, intptr_t into,
-                         Interval results) const {
-  return add_rows({x_.origin(frame, {&inputs, 1}), ids_.origin(frame, {&inputs, 1}), into, inputs,
-                   results, result_count_, width_},
-                  dtype_, index_dtype_);
+SegmentSumPlan::Rows SegmentSumPlan::rows(const Frame& frame, Interval inputs) const {
+  return {inputs, x_.origin(frame, {&inputs, 1}), ids_.origin(frame, {&inputs, 1})};
+}
+
+bool SegmentSumPlan::add(const Rows& rows, intptr_t into, Interval results) const {
+  return add_rows({rows.x, rows.ids, into, rows.inputs, results, result_count_, width_}, dtype_,
+                  index_dtype_);
 }
 
 }  // namespace weft::cpu

@@ -13,7 +13,9 @@ class SegmentSumPlan {
   bool knows_ids_ahead() const { return knows_ids_ahead_; }
   // Whether they write only a thread's own memory, so that several tasks may compute the same one.
   bool tiles_may_repeat() const { return tiles_may_repeat_; }
-  int64_t result_bytes() const { return result_count_ * width_ * byte_size(dtype_); }
+  // Whether the result moves from core to core more cheaply than a tile's rows do. If not, each
+  // thread needs scratch for two tiles.
+  bool has_small_result() const;
 
   // The rows of x and of the result that one of `tasks` owns, if the ids are sorted. Each task's
   // parts start where the last one's end, whatever the ids are.
@@ -34,10 +36,20 @@ class SegmentSumPlan {
 
   intptr_t result(const intptr_t* origins) const { return origins[result_]; }
   void clear(intptr_t into, Interval results) const;
-  // Adds those of `inputs` that go to `results`, and returns whether all of them did.
-  bool add(const Frame& frame, Interval inputs, intptr_t into, Interval results) const;
+
+  // Some rows of x, and where row 0 of x and of the ids would be.
+  struct Rows {
+    Interval inputs;
+    intptr_t x;
+    intptr_t ids;
+  };
+  Rows rows(const Frame& frame, Interval inputs) const;  // of the tile that the frame has just run
+  // Adds those that go to `results`, and returns whether all of them did.
+  bool add(const Rows& rows, intptr_t into, Interval results) const;
 
  private:
+  int64_t result_bytes() const { return result_count_ * width_ * byte_size(dtype_); }
+
   Locator x_;
   Locator ids_;
   bool knows_ids_ahead_ = true;

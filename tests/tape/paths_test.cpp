@@ -122,6 +122,7 @@ TEST_CASE("segments are added in the order of their rows, whatever the ids") {
            {"input x: f32[900]", "input wide: f32[900, 33]", cat("input i: ", ids, "[900]"),
             "output computed = segment_sum(x * x - 1, i, 40)",
             "output dear = segment_sum((x * x - 1) * (x + 2) / (x - 3), i, 40)",
+            "output spread = segment_sum((x * x - 1) * (x + 2) / (x - 3), i32(i) * 99, 5000)",
             "output pairs = segment_sum(i16(wide[:, :2] * 9), i, 40)",
             "output rows = segment_sum(wide, i64(i), 40)",
             "output counts = segment_sum(broadcast_to(i32(1), [900]), i, 40)"},
