@@ -11,8 +11,12 @@ namespace {
 
 tape::Target target_for(const Options& options) {
   const Machine machine = this_machine(options.isa);
-  return {options.threads, machine.l1_bytes, machine.l2_bytes, machine.l3_bytes,
-          options.tile_limit};
+  return {.threads = options.threads,
+          .l1_bytes = machine.l1_bytes,
+          .l2_bytes = machine.l2_bytes,
+          .l3_bytes = machine.l3_bytes,
+          .tile_limit = options.tile_limit,
+          .hands_over = options.hands_over};
 }
 
 // Runs the fixed groups, and packs what contractions read of them and of the params.
@@ -62,6 +66,8 @@ bool Plan::updates_in_place(size_t declaration) const {
   const std::vector<size_t>& in_place = executable_->tape.in_place;
   return std::find(in_place.begin(), in_place.end(), declaration) != in_place.end();
 }
+
+std::span<const tape::Handover> Plan::handovers() const { return executable_->tape.handovers; }
 
 int64_t Plan::workspace_bytes() const { return executable_->workspace_bytes(); }
 

@@ -9,6 +9,7 @@
 #include "base/memory.hpp"
 #include "base/workers.hpp"
 #include "graph/graph.hpp"
+#include "tape/tape.hpp"
 
 namespace weft::cpu {
 
@@ -19,7 +20,8 @@ struct Options {
   Isa isa = Isa::avx512;           // a ceiling
   bool fuse = true;
   int threads = 1;
-  int64_t tile_limit = 0;  // for tests; not 0: tile wherever it is legal, at most this wide
+  int64_t tile_limit = 0;   // for tests; not 0: tile wherever it is legal, at most this wide
+  bool hands_over = false;  // the caller follows `Plan::handovers`
 };
 
 // What has been computed from one set of params, for all of its plans to share. Threads may too.
@@ -88,6 +90,8 @@ class Plan {
 
   // Whether a run writes this state's update over its value. Its next slot is then not used.
   bool updates_in_place(size_t declaration) const;
+  // Nor is a taker's.
+  std::span<const tape::Handover> handovers() const;
 
   int64_t workspace_bytes() const;
   OwnedWorkspace make_workspace(const std::shared_ptr<Allocator>& allocator) const;

@@ -59,15 +59,30 @@ void Instance::prepare() {
   }
   prove_if_strict();
   if (!dims_ || !std::equal(dims.begin(), dims.end(), dims_->begin())) change_sizes(dims);
+  arrange_states();
+  has_stepped_ = false;
+  stage_ = Stage::prepared;
+}
+
+// Gives the states the memory that the plan expects, and notes how it moves after each step.
+void Instance::arrange_states() {
+  std::vector<State*> by_slot(slots_.size());
+  for (State& state : states_) by_slot[state.part().slot] = &state;
+  std::vector<bool> takes(slots_.size());
+  handovers_.clear();
+  for (const auto [head, taker] : plan_ ? plan_->handovers() : std::span<const tape::Handover>()) {
+    handovers_.emplace_back(by_slot[head], by_slot[taker]);
+    takes[taker] = true;
+  }
   swapped_.clear();
   for (size_t index = 0; index < states_.size(); ++index) {
     State& state = sized_state(index);
-    const bool swaps = is_updated(state) && !(plan_ && plan_->updates_in_place(state.part().slot));
+    const size_t slot = state.part().slot;
+    const bool swaps =
+        is_updated(state) && !takes[slot] && !(plan_ && plan_->updates_in_place(slot));
     state.keep_spare(swaps);
     if (swaps) swapped_.push_back(&state);
   }
-  has_stepped_ = false;
-  stage_ = Stage::prepared;
 }
 
 void Instance::change_sizes(DimValues dims) {

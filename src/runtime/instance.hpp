@@ -80,6 +80,7 @@ class Instance {
       throw_failure(outcome);
     }
     for (State* state : swapped_) state->swap();
+    for (const auto& [head, taker] : handovers_) head->hand_spare_to(*taker);
     steps_.store(steps() + 1, std::memory_order_relaxed);
     profiled_steps_ += profiling_ ? 1 : 0;
     if (!has_stepped_) [[unlikely]] {
@@ -92,6 +93,7 @@ class Instance {
   void connect(Arrays inputs, Arrays outputs);
   void take_shapes(Arrays inputs);
   void change_sizes(DimValues dims);
+  void arrange_states();
   void clear_profile();
   void doubt_proof(const State& state);
   cpu::Outcome ask_reference(bool run);
@@ -115,6 +117,7 @@ class Instance {
   Ports ports_;
 
   std::vector<State*> swapped_;
+  std::vector<std::pair<State*, State*>> handovers_;
   bool has_stepped_ = false;  // since it was last prepared
   std::atomic<bool> cancel_ = false;
   std::atomic<int64_t> steps_ = 0;

@@ -17,11 +17,12 @@ Isa isa_ceiling(int64_t isa) {
   }
 }
 
-cpu::Options options_from(const Settings& settings) {
+cpu::Options options_from(const Settings& settings, bool hands_over) {
   return {.engine = settings.engine == WEFT_ENGINE_SIMD ? cpu::Engine::simd : cpu::Engine::native,
           .isa = isa_ceiling(settings.isa),
           .fuse = settings.fuse != 0,
-          .threads = settings.workers->count()};
+          .threads = settings.workers->count(),
+          .hands_over = hands_over};
 }
 
 }  // namespace
@@ -83,16 +84,16 @@ void Program::add_param(std::shared_ptr<std::byte> block, std::span<const int64_
 SharedPlan Program::plan(DimValues dims) const {
   return plans_.find_or_compile(dims, [&] {
     return compile(definition_->graph(), dims,
-                   param_values().first(is_bound() ? values_.size() : 0));
+                   param_values().first(is_bound() ? values_.size() : 0), true);
   });
 }
 
 SharedPlan Program::compile(const Graph& graph, DimValues dims,
-                            std::span<const std::byte* const> params) const {
+                            std::span<const std::byte* const> params, bool hands_over) const {
   const Settings& settings = definition_->settings();
   if (settings.engine == WEFT_ENGINE_REFERENCE) return nullptr;
-  return std::make_shared<cpu::Plan>(graph, dims, options_from(settings), params, precomputed_,
-                                     *settings.workers);
+  return std::make_shared<cpu::Plan>(graph, dims, options_from(settings, hands_over), params,
+                                     precomputed_, *settings.workers);
 }
 
 }  // namespace weft::runtime

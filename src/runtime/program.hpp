@@ -32,12 +32,12 @@ class Program {
   std::span<const std::byte* const> param_values() const { return values_; }  // by declaration
 
   // The sizes have been checked. The plan must not outlive the program. Null for the reference
-  // engine, which has none.
+  // engine, which has none. Whoever runs it follows its handovers.
   SharedPlan plan(DimValues dims) const;
 
   // As `plan`, for a graph made from the program's, and kept in no cache.
-  SharedPlan compile(const Graph& graph, DimValues dims,
-                     std::span<const std::byte* const> params) const;
+  SharedPlan compile(const Graph& graph, DimValues dims, std::span<const std::byte* const> params,
+                     bool hands_over = false) const;
 
   std::shared_ptr<const StreamProgram> streamed(std::vector<int64_t> dims, uint32_t along) const {
     return streamed_.find_or_make(*this, std::move(dims), along);

@@ -85,10 +85,15 @@ void State::write(std::span<const int64_t> origin, const weft_array& value) {
 }
 
 void State::keep_spare(bool wanted) {
-  Block& spare = *value_ == first_.get() ? second_ : first_;
+  Block& spare = spare_block();
   if (!wanted) spare.reset();
   if (wanted && !spare) spare = allocate_block(settings_->allocator, byte_count(layout_));
   *next_ = spare.get();
+}
+
+void State::hand_spare_to(State& taker) noexcept {
+  spare_block().swap(taker.value_block());
+  std::swap(*next_, *taker.value_);
 }
 
 void State::enforce_range() {

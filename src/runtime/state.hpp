@@ -28,11 +28,15 @@ class State {
   // A run that does not update in place writes to the spare, and then the two change places.
   void keep_spare(bool wanted);
   void swap() noexcept { std::swap(*value_, *next_); }
+  // The spare becomes the value of a state of as many bytes, whose value becomes the spare.
+  void hand_spare_to(State& taker) noexcept;
 
   // Zeros are let in unchecked, since the host may yet replace them. A run must call this first.
   void enforce_range();
 
  private:
+  Block& value_block() { return *value_ == first_.get() ? first_ : second_; }
+  Block& spare_block() { return *value_ == first_.get() ? second_ : first_; }
   Block checked_copy(const weft_array& value) const;
 
   const Settings* settings_;

@@ -4,6 +4,7 @@
 
 #include "tape/emit.hpp"
 #include "tape/grouping.hpp"
+#include "tape/handover.hpp"
 #include "tape/in_place.hpp"
 #include "tape/layout.hpp"
 #include "tape/lower.hpp"
@@ -55,8 +56,11 @@ Tape build(const Graph& graph, DimValues dims, std::span<const std::byte* const>
            const Target& target, bool fuse, Grouping grouping) {
   Flow flow = lower(graph, dims, analyze_ranges(graph, dims, params, States::anything),
                     Folds::in_leaves, target.on_cpu);
+  auto handovers = target.hands_over ? take_handovers(flow, graph) : std::vector<Handover>();
   std::vector<Kernel> kernels = emit(flow, place(flow, fuse));
-  Tape tape{std::move(flow.buffers), std::move(flow.loops)};
+  Tape tape{.buffers = std::move(flow.buffers),
+            .loops = std::move(flow.loops),
+            .handovers = std::move(handovers)};
   hoist_fixed(kernels, tape.buffers);
   tape.groups = grouping(std::move(kernels), tape.buffers);
   find_loop_starts(tape);

@@ -23,6 +23,9 @@ void put_in_place(Tape& tape, const Graph& graph) {
     }
   }
 
+  std::vector<bool> is_given(graph.declarations.size());
+  for (const Handover& handover : tape.handovers) is_given[handover.head] = true;
+
   for (const BufferId update : tape.buffers.ids()) {
     const size_t slot = tape.buffers[update].slot;
     if (tape.buffers[update].storage != Storage::slot || slot < next_slot(graph, 0) ||
@@ -30,6 +33,7 @@ void put_in_place(Tape& tape, const Graph& graph) {
       continue;
     }
     const size_t state = slot - next_slot(graph, 0);
+    if (is_given[state]) continue;
     std::vector<BufferId> chain;
     BufferId table = update;
     while (last[table].put != SIZE_MAX &&

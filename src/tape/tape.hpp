@@ -194,11 +194,20 @@ struct Group {
   int64_t tile_count() const;
 };
 
+// A state whose update the tape does not write. After a run, once `head` has changed places with
+// its next value, the memory that it has left over changes places with that of `taker`. Several
+// takers of one head do so in order, so each gets the old value of the one before.
+struct Handover {
+  size_t head;  // both are declarations
+  size_t taker;
+};
+
 struct Tape {
   Table<BufferId, Buffer> buffers;
   Table<LoopId, Loop> loops;
   std::vector<Group> groups;     // the fixed ones first
   std::vector<size_t> in_place;  // declarations whose update overwrites their value
+  std::vector<Handover> handovers;
   int64_t fixed_bytes = 0;
   int64_t slab_bytes = 0;
 };

@@ -12,8 +12,9 @@ struct Target {
   int64_t l1_bytes = 0;
   int64_t l2_bytes = 0;
   int64_t l3_bytes = 0;
-  int64_t tile_limit = 0;  // for tests; not 0: tile wherever it is legal, at most this wide
-  bool on_cpu = true;      // if not, what one kernel stores for its neighbours crosses memory
+  int64_t tile_limit = 0;   // for tests; not 0: tile wherever it is legal, at most this wide
+  bool on_cpu = true;       // if not, what one kernel stores for its neighbours crosses memory
+  bool hands_over = false;  // whoever runs the tape follows its `handovers`
 };
 
 // What a kernel's time depends on, apart from its tile.

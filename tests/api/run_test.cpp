@@ -129,6 +129,32 @@ TEST_CASE("steps advance the states, and a fault keeps the last that was complet
   }
 }
 
+TEST_CASE("states that copy each other hold what the reference's do, through faults too") {
+  const char* const computed = "update a = a * 3 + take(b, at)\n";
+  const char* const put = "update a = put(a, at, c[0] + 7)\n";
+  for (const char* head : {computed, put, "update a = c\n", ""}) {
+    for (const char* rest : {"update b = a\nupdate c = b\n", "update b = a\nupdate c = a\n",
+                             "update b = c\nupdate c = b\n", "update b = b\nupdate c = a\n"}) {
+      const std::string text =
+          std::string(
+              "input at: i32\nstate a: i32[2]\nstate b: i32[2] in [0, 99]\nstate c: i32[2]\n") +
+          head + rest;
+      CAPTURE(text);
+      auto history = [&](int engine) {
+        const Instance instance = start(text, {{WEFT_OPTION_ENGINE, engine}});
+        std::vector<Ints> seen{{1, 2}, {3, 4}, {5, 6}};
+        for (size_t i = 0; i < 3; ++i) MUST(set_state(instance, i, view(seen[i])));
+        for (int32_t at : {0, 1, 2, 1, 0, 1, 0}) {
+          seen.push_back({code_of(run(instance, {view(&at, {})}, {}))});
+          for (size_t i = 0; i < 3; ++i) seen.push_back(state_of<int32_t>(instance, i));
+        }
+        return seen;
+      };
+      CHECK(history(WEFT_ENGINE_BEST) == history(WEFT_ENGINE_REFERENCE));
+    }
+  }
+}
+
 TEST_CASE("an index fault gives the position, the index and the extent, and undoes a put") {
   const Instance instance = start(R"(input at: i32[2]
 state table: i32[4]

@@ -22,7 +22,9 @@ Costs costs_of(const std::string& text, bool fuse = true) {
   const Graph graph = parse(text);
   const auto workers = runtime::serial_workers(1);
   const cpu::Report report =
-      cpu::Plan(graph, dim_values(graph), {.fuse = fuse, .threads = 2}, {}, {}, *workers).report();
+      cpu::Plan(graph, dim_values(graph), {.fuse = fuse, .threads = 2, .hands_over = true}, {}, {},
+                *workers)
+          .report();
   Costs costs{.workspace = report.workspace_bytes};
   for (const cpu::GroupReport& group : report.groups) {
     if (group.per_params) continue;
@@ -147,6 +149,13 @@ TEST_CASE("a put into a state writes only its rows") {
       "state cache: f32[65536, 256]\ninput row: f32[256]\ninput at: i32\n"
       "update cache = put(cache, at, row)\n");
   CHECK(costs.bytes_written < 2048);
+}
+
+TEST_CASE("states that take each other's old values are not copied") {
+  const Costs costs = costs_of(
+      "state a: f32[8192, 8192]\nstate b: f32[8192, 8192]\nstate c: f32[8192, 8192]\n"
+      "update a = 2 * a - b + c\nupdate b = a\nupdate c = b\n");
+  CHECK(costs.bytes_written == large_bytes);
 }
 
 TEST_CASE("a convolution copies no windows") {
