@@ -179,17 +179,27 @@ template <typename Element>
 void add_weights(const Stored& stored, std::span<const Walk> walks, int64_t offset,
                  Column* columns) {
   const auto [extent, stride, column_stride] = walks[0];
-  const auto addend = static_cast<uint64_t>(stored.addend);
-  for (int64_t i = 0; i < extent; ++i, offset += stride) {
-    Column* column = columns + i * column_stride;
-    if (walks.size() > 1) {
-      add_weights<Element>(stored, walks.subspan(1), offset, column);
-      continue;
+  if (walks.size() > 1) {
+    for (int64_t i = 0; i < extent; ++i) {
+      add_weights<Element>(stored, walks.subspan(1), offset + i * stride,
+                           columns + i * column_stride);
     }
-    const auto weight = static_cast<int64_t>(read<Element>(stored.data, offset) + addend);
-    column->positive += std::max<int64_t>(weight, 0);
-    column->negative += std::min<int64_t>(weight, 0);
+    return;
   }
+  auto add = [data = stored.data, addend = static_cast<uint64_t>(stored.addend)](Column& column,
+                                                                                 int64_t at) {
+    const auto weight = static_cast<int64_t>(read<Element>(data, at) + addend);
+    const int64_t negative = weight & weight >> 63;  // a branch on the sign could not be predicted
+    column.positive += weight - negative;
+    column.negative += negative;
+  };
+  if (column_stride != 0) {
+    for (int64_t i = 0; i < extent; ++i) add(columns[i * column_stride], offset + i * stride);
+    return;
+  }
+  Column column = *columns;
+  for (int64_t i = 0; i < extent; ++i) add(column, offset + i * stride);
+  *columns = column;
 }
 
 // Empty where the factor is not known.
