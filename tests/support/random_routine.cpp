@@ -225,7 +225,7 @@ class RoutineGenerator {
           random_.pick({1, -1}) * ((int64_t{1} << 28) + 1);
     }
     Op op = {Code::load, type, 0, add_port(port), {mask, none, none}};
-    if (mask != none && random_.one_in(3)) op.detail = load_strays;
+    if (mask != none && random_.one_in(3)) op.detail = micro::load_strays;
     for (int64_t i = random_.pick({0, 0, 0, 1, 2}); i > 0; --i) {
       op.immediate = random_.between(-3, 3);
       keep(emit(op));
