@@ -204,10 +204,30 @@ TEST_SUITE("native" * doctest::skip(no_engine)) {
     sketch.check();
   }
 
+  TEST_CASE("a negation in only some lanes is not taken for the sign of a product") {
+    for (const DType dtype : {DType::f32, DType::f64}) {
+      Sketch sketch(2, 40);
+      sketch.trial.routine.whole_rows = true;
+      sketch.trial.routine.max_columns = 40;
+      const uint32_t position = sketch.port(DType::i64);
+      sketch.trial.routine.ports[position] = {.step = 1, .start = 0};
+      const Value column = sketch.add({Code::coordinate, Type::i32, 0, position});
+      const Value early = sketch.apply(Code::less, column, sketch.integer(Type::i32, 35));
+      const Value x = sketch.input(dtype);
+      const Value y = sketch.input(dtype);
+      const Value chosen = sketch.input(DType::boolean);
+      const Value negated = sketch.apply(Code::select, chosen, sketch.apply(Code::negate, x),
+                                         sketch.real(type_of(dtype), 0));
+      sketch.output(dtype,
+                    sketch.apply(Code::fma, sketch.apply(Code::select, early, negated, y), x, y));
+      sketch.check();
+    }
+  }
+
   TEST_CASE("interleaved elements are moved for every step, size and share of the places") {
     for (const DType dtype : {DType::boolean, DType::u8, DType::i16, DType::f32, DType::f64}) {
-      for (const int64_t step : {-3, -1, 2, 3, 4, 5, 8, 9}) {
-        Sketch sketch(2, 37);
+      for (const int64_t step : {-6, -3, -1, 2, 3, 4, 5, 7, 8, 9, 12, 16, 32, 33}) {
+        Sketch sketch(std::abs(step) < 10 ? 2 : 1, 37);
         const int64_t stride = std::abs(step);
         for (const int64_t count : {stride, (stride + 1) / 2}) {
           const uint32_t from = sketch.port(dtype, step);
@@ -236,6 +256,7 @@ TEST_SUITE("native" * doctest::skip(no_engine)) {
     const uint32_t to = sketch.port(DType::f64);
     sketch.trial.routine.ports[from].row_step = 3000;
     sketch.trial.routine.ports[to].row_step = -3000;
+    sketch.trial.routine.prefetches = {{from, 9000}, {to, -9000}};
     sketch.store(to, sketch.apply(Code::add, sketch.load(from, -3001), sketch.load(from, 1)));
     sketch.check();
   }

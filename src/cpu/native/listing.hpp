@@ -96,7 +96,8 @@ class Listing {
   Reg copy(Reg value);
 
   // Takes back the last instruction if it made `value`, so that its one user, in the same block,
-  // can absorb it: a load as a memory operand, for one. A user that does not, emits it.
+  // can absorb it: a load as a memory operand, for one. A user that does not, emits it. It may
+  // be an instruction that has itself absorbed another, so it may have a mask.
   void defer(Reg value);
   const Instruction* deferred(Reg value) const;
 

@@ -58,11 +58,6 @@ Reg Vectors::resized(Mnemonic mnemonic, int bytes, Reg first, Reg second, int im
                        .immediate = immediate});
 }
 
-Reg Vectors::fresh(Type type) {
-  if (type != Type::mask) return listing.fresh(Bank::vector, bytes(type));
-  return evex ? listing.fresh(Bank::mask, 2) : listing.fresh(Bank::vector, 32);
-}
-
 Reg Vectors::splat(uint64_t bits, int element_bytes, int bytes) {
   return listing.splat(bits, element_bytes, evex && lanes > 4 ? 64 : 32).low(bytes);
 }
@@ -228,7 +223,7 @@ Reg Vectors::fused_multiply_add(Type type, Reg a, Reg b, Reg c) {
   auto strip_negation = [&](Reg& operand) {
     const Instruction* source = listing.deferred(operand);
     if (source == nullptr || source->mnemonic != (is_wide(type) ? vxorpd : vxorps) ||
-        !source->second || source->second.id != constant(type, sign_bit(type)).id) {
+        source->mask || !source->second || source->second.id != constant(type, sign_bit(type)).id) {
       return false;
     }
     operand = source->first;

@@ -20,7 +20,7 @@ class Vectors {
   Vectors(Listing& listing, int lanes) : listing(listing), lanes(lanes), evex(listing.evex) {}
 
   int bytes(micro::Type type) const { return lanes * lane_bytes(type); }
-  Reg fresh(micro::Type type);
+  Reg fresh(micro::Type type) { return listing.fresh(Bank::vector, bytes(type)); }  // not a mask
   Reg constant(micro::Type type, uint64_t bits);
   Reg mask_constant(uint32_t lane_bits);
   std::optional<uint32_t> known_bits(Reg mask) const;  // of a constant
