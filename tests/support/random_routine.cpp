@@ -21,6 +21,7 @@ using micro::Type;
 using micro::Value;
 
 constexpr Value none = Value::none;
+constexpr int64_t far = int64_t{5} << 32;  // elements
 
 uint64_t bits_of(Type type, double number) {
   switch (type) {
@@ -97,6 +98,8 @@ class RoutineGenerator {
     if (!large && random_.one_in(6)) crowd();
     for (const Value value : carries) next(value);
     consume_unused();
+    if (random_.one_in(4)) add_prefetches();
+    if (random_.one_in(8)) move_ports_far();
     return std::move(trial_);
   }
 
@@ -196,8 +199,10 @@ class RoutineGenerator {
     return static_cast<uint32_t>(trial_.routine.ports.size() - 1);
   }
 
+  int64_t small_step() { return random_.between(-9, 16); }
+
   Port input_port(DType dtype) {
-    const int64_t large = trial_.columns > 200 ? 5 : 67;
+    const int64_t large = trial_.columns > 200 ? 5 : random_.pick<int64_t>({67, small_step()});
     const auto step = mostly_narrow()
                           ? random_.pick<int64_t>({0, 1, 1, 1, 1, 1, 1})
                           : random_.pick<int64_t>({0, 1, 1, 1, 1, 1, -1, 2, 3, 4, -2, large});
@@ -322,6 +327,38 @@ class RoutineGenerator {
     return emit(Code::select, type, ordered, value, constant(type, 3));
   }
 
+  // Where rows are whole, an engine may know it for each vector before the call.
+  Value column_test() {
+    const uint32_t port = coordinate_port({DType::i64, 1, 0}, 0);
+    const Value column = emit({Code::coordinate, Type::i32, 0, port});
+    const Value limit =
+        constant(Type::i32, static_cast<double>(random_.between(0, trial_.columns)));
+    return random_.one_in(2) ? emit(Code::less, Type::mask, column, limit)
+                             : emit(Code::less_equal, Type::mask, limit, column);
+  }
+
+  // A nest of negations and choices, each with one user, which may take over its instruction.
+  Value absorbable(Type type) {
+    Value value = random_.one_in(3) ? load(type, none) : operand(type);
+    for (int64_t i = random_.between(0, 3); i > 0; --i) {
+      if (random_.one_in(3)) {
+        value = emit(Code::negate, type, value);
+        continue;
+      }
+      const Value mask = random_.one_in(2) ? column_test() : operand(Type::mask);
+      const Value otherwise = random_.one_in(2) ? constant(type, 0) : operand(type);
+      value = emit(Code::select, type, mask, value, otherwise);
+    }
+    return value;
+  }
+
+  Value division(Type type) {
+    const Code code = random_.pick({Code::floor_divide, Code::remainder});
+    if (random_.one_in(2)) return binary(code, type);
+    const Value a = operand(type);
+    return emit(code, type, a, constant(type, static_cast<double>(random_.between(-3, 300))));
+  }
+
   Value shift(Type type) {
     const Code code =
         random_.pick({Code::shift_left, Code::shift_right, Code::shift_right_logical});
@@ -363,7 +400,7 @@ class RoutineGenerator {
     const Value a = operand(type);
     switch (random_.between(0, 5)) {
       case 0: return binary(random_.pick({Code::divide, Code::lesser, Code::greater}), type);
-      case 1: return emit({Code::fma, type, 0, 0, {a, operand(type), operand(type)}});
+      case 1: return emit({Code::fma, type, 0, 0, {a, absorbable(type), absorbable(type)}});
       case 2: {
         const auto function = static_cast<Function>(random_.between(0, function_count - 1));
         const Value b = arity(function) == 2 ? operand(type) : none;
@@ -432,10 +469,10 @@ class RoutineGenerator {
   Value operation() {
     if (narrow() && random_.one_in(2)) return narrow_operation();
     const Type type = number_type();
-    switch (random_.between(0, 15)) {
+    switch (random_.between(0, 16)) {
       case 0: return emit(random_.pick({Code::negate, Code::abs}), type, operand(type));
       case 1: return binary(random_.pick({Code::minimum, Code::maximum}), type);
-      case 2: return binary(random_.pick({Code::floor_divide, Code::remainder}), type);
+      case 2: return division(type);
       case 3: return bitwise(any_type());
       case 4: return comparison(type);
       case 5: {
@@ -453,6 +490,7 @@ class RoutineGenerator {
       case 10:
       case 11:
       case 12: return is_float(type) ? float_operation(type) : shift(type);
+      case 13: return absorbable(type);
       default: return expression(type, 3);
     }
   }
@@ -520,7 +558,7 @@ class RoutineGenerator {
                !random_.one_in(3)) {
       fold(value);
     } else {
-      const int64_t share = mostly_narrow() ? 1 : random_.pick({1, 1, 1, 1, 1, 2, 3});
+      const int64_t share = mostly_narrow() ? 1 : random_.pick({1, 1, 1, 1, 1, 1, 1, 2, 3, 4});
       Port layout = output_port(any_dtype(type), trial_.rows, trial_.columns, share);
       layout.streaming = random_.one_in(4);
       const uint32_t port = add_port(layout);
@@ -535,6 +573,31 @@ class RoutineGenerator {
       if (!used_[i]) consume(static_cast<Value>(i));
     }
     if (!folded_) trial_.routine.fold_axis = FoldAxis::none;
+  }
+
+  // A hint may lie anywhere, and may be all that its port is for.
+  void add_prefetches() {
+    micro::Routine& routine = trial_.routine;
+    auto hint = [&](uint32_t port) {
+      routine.prefetches.push_back({port, random_.pick<int64_t>({-5000, 0, 1024, far})});
+    };
+    for (const Op& op : routine.ops) {
+      if ((op.code == Code::load || op.code == Code::store) && random_.one_in(2)) hint(op.port);
+    }
+    hint(add_port({DType::f32, random_.between(1, 8), 3000}));
+  }
+
+  // Displacements that do not fit 32 bits, or that only begin by fitting.
+  void move_ports_far() {
+    std::vector<int64_t> moves;
+    for (const Port& port : trial_.routine.ports) {
+      const int64_t edge = (int64_t{1} << 31) / byte_size(port.dtype);
+      moves.push_back(random_.pick<int64_t>({0, far, -far, edge - 20, -edge}));
+    }
+    for (const Trial::Window& window : trial_.windows) moves[window.port] = 0;
+    for (Op& op : trial_.routine.ops) {
+      if (op.code >= Code::load && op.code <= Code::fold) op.immediate += moves[op.port];
+    }
   }
 
   Random random_;

@@ -47,11 +47,12 @@ void Body::run_inner(const Group& group) {
 void Body::prefetch(const Prefetch& hint, const Group& group) {
   const Port& port = routine_.ports[hint.port];
   const Op load{.code = Code::load, .port = hint.port, .immediate = hint.immediate};
-  const int64_t vector_bytes = vectors_.lanes * port.step * byte_size(port.dtype);
+  const int64_t step_bytes = port.step * byte_size(port.dtype);
+  const int64_t vector_bytes = vectors_.lanes * step_bytes;
   const int64_t start = group.first * vector_bytes;
-  const int64_t line = cache_line;
-  for (int64_t at = (start + line - 1) / line * line; at < start + group.count * vector_bytes;
-       at += line) {
+  const int64_t gap = std::max<int64_t>(cache_line, step_bytes);  // no line between lanes is wanted
+  for (int64_t at = (start + gap - 1) / gap * gap; at < start + group.count * vector_bytes;
+       at += gap) {
     const Memory memory = listing_.displaced(place(load, group, 0).memory, at - start);
     listing_.emit({.mnemonic = Mnemonic::prefetcht0, .memory = memory});
   }
