@@ -43,7 +43,8 @@ int64_t step_along(const Level& level, const SharedPort& port) {
 // many accesses to share its permutes.
 double access_cost(int64_t step, int64_t accesses) {
   if (step >= -1 && step <= 1) return step == -1 ? 2 : static_cast<double>(step);
-  if (step > 0 && step <= 32 && accesses >= step) return 2 + std::log2(static_cast<double>(step));
+  if (step > 0 && step <= micro::longest_permuted_step && accesses >= step)
+    return 2 + std::log2(static_cast<double>(step));
   return step > 0 && step <= 8 ? 2 * static_cast<double>(step) : 24;
 }
 

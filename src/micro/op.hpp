@@ -26,7 +26,7 @@ enum class Code : uint8_t {
   coordinate,  // i32 or i64: the port's position plus `immediate`
   load,        // the element at the port's position; where the optional mask a is false, 0, unread
   gather,      // as `load` with the mask in b, a further a elements on (i32 or i64)
-  store,       // writes a. Integers truncate; f16 and bf16 round to nearest even.
+  store,       // writes a, of the Type that holds the dtype. Integers truncate; halves round.
   fold,        // folds a into the port; `detail` is a Fold
   carry,       // what `next` gave this port at the row before, or else a (see Call::resume)
   next,        // gives a to the port's `carry` at the next row

@@ -29,6 +29,9 @@ struct Port {
   friend bool operator==(const Port&, const Port&) = default;
 };
 
+// Up to this step, accesses to neighbouring elements may share whole vectors, by permuting them.
+constexpr int64_t longest_permuted_step = 32;
+
 // Where a routine's folds go, with the leaves of base/fold_order.hpp. A fold writes one result for
 // each leaf, whole or ragged, as `store` would, and never reads its port.
 enum class FoldAxis : uint8_t {

@@ -105,10 +105,10 @@ void Folds::add(uint32_t op, const Group& group, int copy, Reg value) {
   if (type != state.op->type) {
     value = vectors_.binary(Code::add, type, order_magnitudes(type, value), key_offset(state));
   }
-  if (group.mask && routine_.fold_axis == FoldAxis::columns) {
-    value = vectors_.select(type, group.mask, value, state.identity);
-  }
-  const Reg sum = state.accumulators[(group.first + copy) % state.accumulators.size()];
+  const bool by_columns = routine_.fold_axis == FoldAxis::columns;
+  if (group.mask && by_columns) value = vectors_.select(type, group.mask, value, state.identity);
+  const std::vector<Reg>& sums = state.accumulators;
+  const Reg sum = by_columns ? sums[(group.first + copy) % sums.size()] : sums[copy];
   listing_.move(sum, vectors_.binary(state.code, type, sum, value));
 }
 

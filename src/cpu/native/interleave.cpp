@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <map>
 #include <tuple>
 
@@ -12,9 +13,9 @@ namespace {
 
 using micro::Code;
 
-int stride_of(int64_t step) { return static_cast<int>(step < 0 ? -step : step); }
+static_assert(micro::longest_permuted_step <= 32, "a group's members are the bits of a uint32_t");
 
-constexpr int longest_step = 32;
+int stride_of(int64_t step) { return static_cast<int>(std::abs(step)); }
 
 int largest_factor(int number) {
   int factor = 1;
@@ -50,7 +51,7 @@ void Interleaver::group_strided(const micro::Routine& routine) {
       continue;
     }
     const int64_t step = routine.ports[op.port].step;
-    if (step == 0 || step == 1 || step < -longest_step || step > longest_step) continue;
+    if (step == 0 || step == 1 || std::abs(step) > micro::longest_permuted_step) continue;
     accesses.emplace_back(op.port, op.code, op.immediate, index);
   }
   if (accesses.empty()) return;
@@ -153,7 +154,7 @@ Reg Interleaver::join(const Member& member, int copy, const Place& place, Part p
   int factor = 2;
   while (stride / part.modulus % factor != 0) ++factor;
   std::vector<Reg> chunks;
-  std::array<int, longest_step> places{};
+  std::array<int, micro::longest_permuted_step> places{};
   for (int which = 0; which < factor; ++which) {
     const Reg finer =
         join(member, copy, place,

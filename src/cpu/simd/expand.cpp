@@ -236,12 +236,7 @@ class Expander {
 
   // The bits that an operation's first operand puts in its port.
   NodeId encoded_operand(const Op& op) {
-    const DType dtype = routine_.ports[op.port].dtype;
-    NodeId value = operand(op, 0, Type::i32);
-    if (op.type == Type::i64 && dtype != DType::i64) {
-      value = loop(Kind::convert, Type::i32, Type::i64, value);
-    }
-    return encode(dtype, value);
+    return encode(routine_.ports[op.port].dtype, operand(op, 0, Type::i32));
   }
 
   Node at_port(Kind kind, const Op& op, Home home, NodeId a = no_node, NodeId b = no_node) const {

@@ -23,8 +23,7 @@ struct alignas(cache_line) Line {
 struct Schedule {
   Layout layout = Layout::direct;
   std::array<std::vector<Instruction>, 5> sections;
-  std::vector<Step>
-      steps;  // the instructions point here, so a schedule may be moved but not copied
+  std::vector<Step> steps;  // instructions point here, so a schedule may be moved but not copied
   std::vector<Line> constants;
   std::vector<DirectPort> direct_ports;
   int64_t points = 0;  // in a chunk: a power of two. Buffers have `buffer_slack` more.
