@@ -76,34 +76,61 @@ void store_where(Lanes<Element> mask, intptr_t address, Lanes<Element> value) {
 
 #endif
 
-// GCC 12 makes good code of a conversion only where it doubles or halves the width.
-template <typename To, typename From, int64_t Count>
-Vector<To, Count> resize(Vector<From, Count> vector) {
-  if constexpr (sizeof(To) == 4 * sizeof(From) || sizeof(From) == 4 * sizeof(To)) {
-    return resize<To, uint16_t, Count>(resize<uint16_t, From, Count>(vector));
+// Bytes or pairs of them, with zeros above. GCC 12 takes seven instructions or more for the same
+// conversion of its own vectors.
+template <typename Element>
+Batch<uint32_t> load_widened(intptr_t address) {
+#if defined(WEFT_AVX512)
+  if constexpr (sizeof(Element) == 1) {
+    return _mm512_maskz_cvtepu8_epi32(0xffff,
+                                      _mm_loadu_si128(reinterpret_cast<const __m128i*>(address)));
   } else {
-    return __builtin_convertvector(vector, Vector<To, Count>);
+    return _mm512_maskz_cvtepu16_epi32(
+        0xffff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(address)));
   }
+#elif defined(WEFT_AVX2)
+  if constexpr (sizeof(Element) == 1) {
+    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(read<int64_t>(address)));
+  } else {
+    return _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(address)));
+  }
+#else
+  Vector<uint16_t> pairs;
+  if constexpr (sizeof(Element) == 1) {
+    const auto low = reinterpret_cast<Vector<uint8_t>>(Vector<uint32_t>{read<uint32_t>(address)});
+    pairs = reinterpret_cast<Vector<uint16_t>>(__builtin_shufflevector(
+        low, Vector<uint8_t>{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+  } else {
+    pairs = reinterpret_cast<Vector<uint16_t>>(Vector<uint64_t>{read<uint64_t>(address)});
+  }
+  return batch_of<uint32_t>(
+      __builtin_shufflevector(pairs, Vector<uint16_t>{}, 0, 8, 1, 9, 2, 10, 3, 11));
+#endif
 }
 
 template <typename Element>
 Lanes<Element> load_elements(intptr_t address) {
-  using Lane = Word<Element>;
-#ifdef WEFT_AVX512
-  if constexpr (sizeof(Element) < 4) return load_where<Element>(Lanes<Element>(~0U), address);
-#endif
-  const auto elements = load_vector<Element, lanes<Lane>>(address);
-  return batch_of<Lane>(resize<Lane, Element, lanes<Lane>>(elements));
+  if constexpr (sizeof(Element) < 4) {
+    return load_widened<Element>(address);
+  } else {
+    return load<Element>(address);
+  }
 }
 
 template <typename Element>
 void store_elements(intptr_t address, Lanes<Element> value) {
-  using Lane = Word<Element>;
+  if constexpr (sizeof(Element) >= 4) {
+    store(address, value);
+  } else {
 #ifdef WEFT_AVX512
-  if constexpr (sizeof(Element) < 4)
-    return store_where<Element>(Lanes<Element>(~0U), address, value);
+    store_where<Element>(Lanes<Element>(~0U), address, value);
+#else
+    // GCC 12 makes good code of a conversion only where it halves the width.
+    constexpr int64_t count = lanes<uint32_t>;
+    const auto pairs = __builtin_convertvector(vector_of(value), Vector<uint16_t, count>);
+    store_vector<Element, count>(address, __builtin_convertvector(pairs, Vector<Element, count>));
 #endif
-  store_vector<Element, lanes<Lane>>(address, resize<Element, Lane, lanes<Lane>>(vector_of(value)));
+  }
 }
 
 // Past the cache, to an aligned address.
