@@ -12,7 +12,11 @@ namespace {
 
 // On Zen 4, heat3d and wave2d take a quarter less time with this lead than with none; half of it
 // gains less.
-constexpr int64_t lead_bytes = 4096;
+constexpr int64_t longest_lead = 4096;
+// What is on its way must fit the first cache. With 19 streams, a lattice Boltzmann step takes a
+// quarter less time at 256 bytes each than at 4096.
+constexpr int64_t all_leads = 8192;
+constexpr int64_t shortest_lead = 256;
 constexpr int64_t longest_prefetched_row = 16 << 10;
 constexpr double largest_errand = 256 << 10;  // bytes of one buffer
 constexpr int64_t longest_prefetched_step = 8;
@@ -21,7 +25,7 @@ constexpr int64_t longest_prefetched_step = 8;
 constexpr int64_t farthest_follower = 1 << 20;
 
 // How many elements on from a point the routine will be, `lead_bytes` later.
-int64_t lead_along(const micro::Port& port, int64_t columns) {
+int64_t lead_along(const micro::Port& port, int64_t columns, int64_t lead_bytes) {
   const int64_t size = byte_size(port.dtype);
   const int64_t row = columns * port.step;
   const bool rows_follow = port.row_step >= 0 && port.row_step <= row + row / 8;
@@ -128,13 +132,19 @@ void prefetch_along(micro::Routine& routine, const std::vector<bool>& distant) {
       taps.emplace(op.port, op.immediate);
     }
   }
+  std::vector<micro::Prefetch> leaders;
   for (auto tap = taps.begin(); tap != taps.end(); ++tap) {
     const auto [which, position] = *tap;
-    const micro::Port& port = routine.ports[which];
-    const int64_t near = farthest_follower / byte_size(port.dtype);
+    const int64_t near = farthest_follower / byte_size(routine.ports[which].dtype);
     const auto next = std::next(tap);
     if (next != taps.end() && next->first == which && next->second - position <= near) continue;
-    routine.prefetches.push_back({which, position + lead_along(port, routine.max_columns)});
+    leaders.push_back({which, position});
+  }
+  for (const auto [which, position] : leaders) {
+    const int64_t lead = std::clamp(tape::round_up(all_leads / std::ssize(leaders), cache_line),
+                                    shortest_lead, longest_lead);
+    routine.prefetches.push_back(
+        {which, position + lead_along(routine.ports[which], routine.max_columns, lead)});
   }
 }
 
