@@ -392,12 +392,16 @@ class Planner {
 }  // namespace
 
 size_t Routines::add(micro::Routine routine) {
-  uint64_t hash = 0;
+  auto hash = static_cast<uint64_t>(routine.max_columns);
   for (const micro::Op& op : routine.ops) {
     hash = mix(hash, static_cast<uint64_t>(op.immediate) * 64 + static_cast<uint64_t>(op.code));
   }
-  for (const micro::Port& port : routine.ports)
-    hash = mix(hash, static_cast<uint64_t>(port.row_step));
+  for (const micro::Port& port : routine.ports) {
+    for (const int64_t field :
+         {port.step, port.row_step, int64_t{port.reach}, port.start.value_or(0)}) {
+      hash = mix(hash, static_cast<uint64_t>(field));
+    }
+  }
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
     if (all[at->second] == routine) return at->second;
   }

@@ -18,15 +18,16 @@ constexpr int64_t least_columns = 4;
 constexpr int64_t longest_interleaved_step = 8;  // the engines permute these as they load
 constexpr size_t most_copies = 8;
 
-// The one unmasked load or store that the routine makes at a port, or null.
-const micro::Op* only_access(const micro::Routine& routine, size_t port) {
-  const micro::Op* found = nullptr;
+// For each port, the routine's only access to it, if that is an unmasked load or store, or null.
+std::vector<const micro::Op*> only_accesses(const micro::Routine& routine) {
+  std::vector<const micro::Op*> found(routine.ports.size());
+  std::vector<bool> seen(routine.ports.size());
   for (const micro::Op& op : routine.ops) {
-    if (!has_port(op.code) || op.port != port) continue;
+    if (!has_port(op.code)) continue;
     const bool plain = op.code == micro::Code::store ||
                        (op.code == micro::Code::load && op.operands[0] == micro::Value::none);
-    if (found != nullptr || !plain) return nullptr;
-    found = &op;
+    found[op.port] = plain && !seen[op.port] ? &op : nullptr;
+    seen[op.port] = true;
   }
   return found;
 }
@@ -43,12 +44,12 @@ Staging::Staging(micro::Routine& routine, int64_t rows, int64_t offset, const Ma
       routine.fold_axis == micro::FoldAxis::columns) {
     return;
   }
+  const std::vector<const micro::Op*> accesses = only_accesses(routine);
   int64_t widest = 4;
   for (size_t which = 0; which < routine.ports.size() && copies_.size() < most_copies; ++which) {
     const micro::Port& port = routine.ports[which];
-    if (!suits(port.step, port.row_step)) continue;
-    const micro::Op* access = only_access(routine, which);
-    if (access == nullptr) continue;
+    const micro::Op* access = accesses[which];
+    if (access == nullptr || !suits(port.step, port.row_step)) continue;
     const int64_t size = byte_size(port.dtype);
     copies_.push_back({which, access->code == micro::Code::store, size, access->immediate * size});
     widest = std::max(widest, size);

@@ -51,6 +51,7 @@ struct Term {
   bool exact = false;
   int64_t value = 0;
   IndexMap index;
+  Extents ends;  // of a concat: for each piece, the index past it
 
   // Set by the flow.
   Context context;

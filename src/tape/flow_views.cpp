@@ -152,7 +152,10 @@ TermId Flow::concat(std::vector<TermId> pieces, int axis) {
   if (pieces.size() <= 1) return pieces.empty() ? any : pieces[0];
   term.axis = axis;
   term.extents[axis] = 0;
-  for (const TermId piece : pieces) term.extents[axis] += terms[piece].extents[axis];
+  for (const TermId piece : pieces) {
+    term.extents[axis] += terms[piece].extents[axis];
+    term.ends.push_back(term.extents[axis]);
+  }
   term.operands = std::move(pieces);
   return add(std::move(term));
 }

@@ -1,13 +1,17 @@
 #include "tape/grouping.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "tape/footprint.hpp"
 
 namespace weft::tape {
 namespace {
 
-constexpr size_t most_members = 32;    // keeps the search linear in the number of kernels
+// These two keep the search linear in the kernels and their accesses.
+constexpr size_t most_members = 32;
+constexpr size_t most_weighed = size_t{1} << 16;  // streams, over all the tries to join one group
+
 constexpr double negligible_ns = 500;  // below this, tiles have nothing to gain
 // A small kernel gains nothing by joining, but lets the large ones before it follow.
 constexpr double join_tolerance = 1.02;
@@ -71,6 +75,7 @@ class Grouper {
     Candidate candidate;
     Tiling tiling;
     std::string_view stopped;
+    size_t weighed = 0;
   };
   struct Reading {
     size_t group;
@@ -126,7 +131,9 @@ class Grouper {
     if (root.kind == KernelKind::put || root.kind == KernelKind::loop)
       return "its reader needs all of it";
     if (kernel.when != root.when) return "its reader runs at another time";
-    if (candidate.parts.size() == most_members) return "its reader's group is full";
+    if (candidate.parts.size() == most_members || groups_[group].weighed > most_weighed) {
+      return "its reader's group is full";
+    }
     for (const Access& store : kernel.accesses) {
       if (!store.writes) continue;
       if (root.kind == KernelKind::segment_sum && store.buffer == root.accesses[1].buffer &&
@@ -154,14 +161,15 @@ class Grouper {
   // The time to compute the intermediates, larger than the last cache, that the group reads from
   // earlier ones.
   double hoarded_ns(const Candidate& candidate) const {
+    const std::unordered_set<BufferId> internal(candidate.internal.begin(),
+                                                candidate.internal.end());
     double ns = 0;
     for (const Candidate::Part& part : candidate.parts) {
       for (const Profile::Stream& stream : part.profile->streams) {
         const Buffer& buffer = buffers_[stream.buffer];
         const double bytes = volume(buffer.extents) * byte_size(buffer.dtype);
         if (!stream.access->writes && buffer.storage == Storage::slab &&
-            bytes > static_cast<double>(target_.l3_bytes) &&
-            std::count(candidate.internal.begin(), candidate.internal.end(), stream.buffer) == 0) {
+            bytes > static_cast<double>(target_.l3_bytes) && !internal.contains(stream.buffer)) {
           const size_t writer = traffic_[stream.buffer].writer;
           ns += volume(members_[writer].kernel.box) * profiles_[writer].point_ns;
         }
@@ -249,6 +257,7 @@ class Grouper {
     Candidate joined = open.candidate;
     reach_into(joined, member, group);
     joined.parts.push_back({&member, &profiles_[index]});
+    for (const Candidate::Part& part : joined.parts) open.weighed += part.profile->streams.size();
     const bool follows = std::any_of(member.reaches.begin(), member.reaches.end(),
                                      [](const Reach& reach) { return reach.axis >= 0; });
     const double hoarded = hoarded_ns(joined);

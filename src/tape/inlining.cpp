@@ -128,11 +128,13 @@ std::vector<Piece> pieces_at(const Flow& flow, const Term& concat, const IndexMa
                              const Box& domain) {
   std::vector<Piece> pieces;
   const Interval reached = at[concat.axis].range(domain);
-  int64_t end = 0;
-  for (const TermId operand : concat.operands) {
-    const int64_t start = end;
-    end += flow[operand].extents[concat.axis];
-    if (end <= reached.lo || start > reached.hi) continue;
+  const Extents& ends = concat.ends;
+  for (auto next = std::upper_bound(ends.begin(), ends.end(), reached.lo); next != ends.end();
+       ++next) {
+    const TermId operand = concat.operands[next - ends.begin()];
+    const int64_t end = *next;
+    const int64_t start = end - flow[operand].extents[concat.axis];
+    if (start > reached.hi) break;
     Piece piece{operand, at, domain, end};
     if (!restrict_box(piece.domain, at[concat.axis], {start, end - 1})) continue;
     piece.at[concat.axis].offset -= start;

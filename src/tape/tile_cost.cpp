@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "tape/estimate.hpp"
 
@@ -177,17 +178,17 @@ class Model {
  public:
   Model(const Candidate& group, const Table<BufferId, Buffer>& buffers, const Target& target)
       : group_(group), buffers_(buffers), target_(target), box_(group.parts[0].member->kernel.box) {
+    std::unordered_map<BufferId, size_t> places;
     for (const Candidate::Part& part : group.parts) {
       for (const Profile::Stream& stream : part.profile->streams) {
-        size_t slot = 0;
-        while (slot < uses_.size() && uses_[slot].buffer != stream.buffer) ++slot;
-        if (slot == uses_.size()) {
-          const bool internal = std::find(group.internal.begin(), group.internal.end(),
-                                          stream.buffer) != group.internal.end();
-          uses_.push_back({stream.buffer, internal});
-        }
-        slots_.push_back(slot);
+        const auto [place, fresh] = places.try_emplace(stream.buffer, uses_.size());
+        if (fresh) uses_.push_back({stream.buffer});
+        slots_.push_back(place->second);
       }
+    }
+    for (const BufferId buffer : group.internal) {
+      const auto place = places.find(buffer);
+      if (place != places.end()) uses_[place->second].internal = true;
     }
   }
 
