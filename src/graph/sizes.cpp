@@ -13,130 +13,14 @@
 namespace weft {
 namespace {
 
-// One thing that the host said about the dims.
-struct Equation {
-  Size size;
-  int64_t value;
-  const GivenShape* shape;  // null for a dim given by name
-  std::string_view name;
-  std::vector<uint32_t> dims = size.dims();
-};
-
-class Solver {
- public:
-  explicit Solver(const Graph& graph)
-      : graph_(graph), values_(graph.dims.size()), origins_(graph.dims.size()) {}
-
-  void add(const GivenDim& given) {
-    const auto dim = std::find(graph_.dims.begin(), graph_.dims.end(), given.name);
-    if (dim != graph_.dims.end()) {
-      if (given.value < 0) fail(ErrorCode::argument, {}, given.name, " cannot be ", given.value);
-      const auto index = static_cast<uint32_t>(dim - graph_.dims.begin());
-      equations_.push_back({Size::dim(index), given.value, nullptr, given.name});
-      return;
-    }
-    std::string known;
-    for (const std::string& name : graph_.dims) known += cat(known.empty() ? "" : ", ", name);
-    for (const NamedSize& named : graph_.named_sizes) {
-      if (named.name == given.name) {
-        equations_.push_back({named.size, given.value, nullptr, given.name});
-        return;
-      }
-      known += cat(known.empty() ? "" : ", ", named.name);
-    }
-    fail(ErrorCode::argument, {}, "the program has no dim named ", given.name, "; it has ",
-         known.empty() ? "none" : known);
+// Nothing where it overflows.
+std::optional<int64_t> try_evaluate(const Size& size, DimValues dims) {
+  try {
+    return size.evaluate(dims);
+  } catch (const Error&) {
+    return std::nullopt;
   }
-
-  void add(const GivenShape& given) {
-    const Declaration& declaration = graph_.declarations.at(given.declaration);
-    const Shape& shape = graph_[declaration.node].shape;
-    auto negative = [](int64_t extent) { return extent < 0; };
-    if (shape.size() != given.extents.size() ||
-        std::any_of(given.extents.begin(), given.extents.end(), negative)) {
-      contradict({0, 0, &given, declaration.name});
-    }
-    for (size_t axis = 0; axis < shape.size(); ++axis) {
-      equations_.push_back({shape[axis], given.extents[axis], &given, declaration.name});
-    }
-  }
-
-  std::vector<std::optional<int64_t>> solve() {
-    std::vector<const Equation*> open;
-    for (const Equation& equation : equations_) open.push_back(&equation);
-    while (std::erase_if(open, [this](const Equation* equation) { return settle(*equation); }) >
-           0) {
-    }
-    std::vector<std::optional<int64_t>> found(values_.size());
-    for (size_t dim = 0; dim < found.size(); ++dim) {
-      if (origins_[dim] != nullptr) found[dim] = values_[dim];
-    }
-    return found;
-  }
-
- private:
-  // Checks the equation or solves it, if enough is known for either.
-  bool settle(const Equation& equation) {
-    std::optional<uint32_t> unknown;
-    for (const uint32_t dim : equation.dims) {
-      if (origins_[dim] != nullptr) continue;
-      if (unknown || !equation.size.is_linear_in(dim)) return false;
-      unknown = dim;
-    }
-    const std::optional<int64_t> base = value_of(equation.size);
-    if (!base) contradict(equation);
-    if (!unknown) {
-      if (*base != equation.value) contradict(equation);
-      return true;
-    }
-    values_[*unknown] = 1;
-    const __int128_t slope = __int128_t{value_of(equation.size).value_or(*base)} - *base;
-    values_[*unknown] = 0;
-    const __int128_t gap = __int128_t{equation.value} - *base;
-    if (slope == 0) return false;
-    if (gap % slope != 0 || gap / slope < 0 || gap / slope > INT64_MAX) contradict(equation);
-    values_[*unknown] = static_cast<int64_t>(gap / slope);
-    origins_[*unknown] = &equation;
-    return true;
-  }
-
-  // Nothing where it overflows.
-  std::optional<int64_t> value_of(const Size& size) const {
-    try {
-      return size.evaluate(values_);
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-  }
-
-  [[noreturn]] void contradict(const Equation& equation) const {
-    std::string message;
-    Position position;
-    if (equation.shape != nullptr) {
-      const Node& node = graph_[graph_.declarations[equation.shape->declaration].node];
-      position = node.position;
-      message = cat(equation.name, " has shape ", list_text(equation.shape->extents),
-                    ", but is declared ", type_text(graph_, node.dtype, node.shape));
-    } else {
-      message = cat(equation.name, " is given as ", equation.value, ", but is ",
-                    equation.size.text(graph_.dims));
-    }
-    for (const uint32_t dim : equation.dims) {
-      const Equation* origin = origins_[dim];
-      message += origin == nullptr
-                     ? cat(", and no ", graph_.dims[dim], " fits")
-                     : cat(", and ", graph_.dims[dim], " is ", values_[dim],
-                           origin->shape != nullptr ? " from the shape of " : " from the given ",
-                           origin->name);
-    }
-    fail(ErrorCode::argument, position, message);
-  }
-
-  const Graph& graph_;
-  std::vector<Equation> equations_;
-  std::vector<int64_t> values_;           // 0 where unknown
-  std::vector<const Equation*> origins_;  // null where unknown
-};
+}
 
 void check(const Requirement& requirement, DimValues dims) {
   const int64_t left = requirement.left.evaluate(dims);
@@ -198,28 +82,121 @@ void check(const Graph& graph, Call call, DimValues dims,
 
 }  // namespace
 
-std::vector<std::optional<int64_t>> solve_dims(const Graph& graph,
-                                               std::span<const GivenShape> shapes,
-                                               std::span<const GivenDim> dims) {
-  Solver solver(graph);
-  for (const GivenDim& dim : dims) solver.add(dim);
-  for (const GivenShape& shape : shapes) solver.add(shape);
-  return solver.solve();
+DimSolver::DimSolver(const Graph& graph)
+    : graph_(&graph),
+      values_(graph.dims.size()),
+      origins_(graph.dims.size(), FactId::none),
+      unknown_(graph.dims.size()) {}
+
+void DimSolver::add(const GivenDim& given) {
+  Equation equation{given.named->size, given.value, given.named->name};
+  const bool is_dim = equation.dims.size() == 1 && graph_->dims[equation.dims[0]] == equation.name;
+  if (is_dim && given.value < 0) {
+    fail(ErrorCode::argument, {}, equation.name, " cannot be ", given.value);
+  }
+  add(std::move(equation));
 }
 
-std::vector<int64_t> bind_dims(const Graph& graph, std::span<const GivenShape> shapes,
-                               std::span<const GivenDim> dims) {
-  std::vector<int64_t> values;
+void DimSolver::add(const GivenShape& given) {
+  const Declaration& declaration = graph_->declarations.at(given.declaration);
+  const Shape& shape = (*graph_)[declaration.node].shape;
+  const Extents extents(given.extents.begin(), given.extents.end());
+  auto negative = [](int64_t extent) { return extent < 0; };
+  if (shape.size() != extents.size() || std::any_of(extents.begin(), extents.end(), negative)) {
+    contradict({0, 0, declaration.name, &declaration, extents});
+  }
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    add(Equation{shape[axis], extents[axis], declaration.name, &declaration, extents});
+  }
+}
+
+void DimSolver::add(Equation equation) {
+  std::vector<FactId> open{equations_.add(std::move(equation))};
+  for (const uint32_t dim : equations_[open[0]].dims) {
+    if (origins_[dim] == FactId::none) waiting_[dim].push_back(open[0]);
+  }
+  for (size_t next = 0; next < open.size(); ++next) {
+    if (const std::optional<uint32_t> solved = settle(open[next])) {
+      const auto woken = waiting_.extract(*solved);
+      open.insert(open.end(), woken.mapped().begin(), woken.mapped().end());
+    }
+  }
+}
+
+// Checks the equation or solves it, if enough is known for either. Gives the dim that it solved.
+std::optional<uint32_t> DimSolver::settle(FactId id) {
+  const Equation& equation = equations_[id];
+  std::optional<uint32_t> unknown;
+  for (const uint32_t dim : equation.dims) {
+    if (origins_[dim] != FactId::none) continue;
+    if (unknown || !equation.size.is_linear_in(dim)) return std::nullopt;
+    unknown = dim;
+  }
+  const std::optional<int64_t> base = try_evaluate(equation.size, values_);
+  if (!base || (!unknown && *base != equation.value)) contradict(equation);
+  if (!unknown) return std::nullopt;
+  values_[*unknown] = 1;
+  const __int128_t slope = __int128_t{try_evaluate(equation.size, values_).value_or(*base)} - *base;
+  values_[*unknown] = 0;
+  const __int128_t gap = __int128_t{equation.value} - *base;
+  if (slope == 0) return std::nullopt;
+  if (gap % slope != 0 || gap / slope < 0 || gap / slope > INT64_MAX) contradict(equation);
+  values_[*unknown] = static_cast<int64_t>(gap / slope);
+  origins_[*unknown] = id;
+  --unknown_;
+  return unknown;
+}
+
+void DimSolver::contradict(const Equation& equation) const {
+  const Graph& graph = *graph_;
+  std::string message;
+  Position position;
+  if (equation.declaration != nullptr) {
+    const Node& node = graph[equation.declaration->node];
+    position = node.position;
+    message = cat(equation.name, " has shape ", list_text(equation.extents), ", but is declared ",
+                  type_text(graph, node.dtype, node.shape));
+  } else {
+    message = cat(equation.name, " is given as ", equation.value, ", but is ",
+                  equation.size.text(graph.dims));
+  }
+  for (const uint32_t dim : equation.dims) {
+    if (origins_[dim] == FactId::none) {
+      message += cat(", and no ", graph.dims[dim], " fits");
+      continue;
+    }
+    const Equation& origin = equations_[origins_[dim]];
+    message += cat(", and ", graph.dims[dim], " is ", values_[dim],
+                   origin.declaration != nullptr ? " from the shape of " : " from the given ",
+                   origin.name);
+  }
+  fail(ErrorCode::argument, position, message);
+}
+
+std::optional<int64_t> DimSolver::value_of(const Size& size) const {
+  for (const uint32_t dim : size.dims()) {
+    if (origins_[dim] == FactId::none) return std::nullopt;
+  }
+  return size.evaluate(values_);
+}
+
+std::vector<std::optional<int64_t>> DimSolver::known_dims() const {
+  std::vector<std::optional<int64_t>> known(values_.size());
+  for (size_t dim = 0; dim < known.size(); ++dim) {
+    if (origins_[dim] != FactId::none) known[dim] = values_[dim];
+  }
+  return known;
+}
+
+std::vector<int64_t> DimSolver::all_dims() const {
+  if (is_complete()) return values_;
   std::string missing;
-  for (const std::optional<int64_t>& value : solve_dims(graph, shapes, dims)) {
-    if (!value) missing += cat(missing.empty() ? "" : ", ", graph.dims[values.size()]);
-    values.push_back(value.value_or(0));
+  for (size_t dim = 0; dim < values_.size(); ++dim) {
+    if (origins_[dim] == FactId::none)
+      missing += cat(missing.empty() ? "" : ", ", graph_->dims[dim]);
   }
-  if (!missing.empty()) {
-    fail(ErrorCode::argument, {}, "no array's shape determines ", missing,
-         "; give each such dim by name");
-  }
-  return values;
+  fail(ErrorCode::argument, {}, "no array's shape determines ", missing,
+       "; give each such dim by name");
 }
 
 void check_sizes(const Graph& graph, DimValues dims, const Limits& limits) {

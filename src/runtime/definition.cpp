@@ -65,6 +65,10 @@ Definition::Definition(Settings settings, Graph graph, Origin origin)
         make_part(graph_, WEFT_OUTPUT, output.name, output.node, output_slot(graph_, index)));
   }
   for (const std::string& name : graph_.dims) parts_[WEFT_DIM].push_back({.name = name});
+  for (uint32_t dim = 0; dim < graph_.dims.size(); ++dim) {
+    sizes_[graph_.dims[dim]] = {graph_.dims[dim], Size::dim(dim)};
+  }
+  for (const NamedSize& named : graph_.named_sizes) sizes_[named.name] = named;
 }
 
 std::span<const Part> Definition::parts(weft_role role) const {
@@ -86,6 +90,12 @@ uint32_t Definition::dim_number(std::string_view name) const {
   }
   fail(ErrorCode::argument, {}, "the program has no dim named ", name,
        " that is bound at run time; it has ", known.empty() ? "none" : known);
+}
+
+const NamedSize& Definition::size_named(std::string_view name) const {
+  const auto found = sizes_.find(name);
+  if (found == sizes_.end()) fail(ErrorCode::argument, {}, "the program has no dim named ", name);
+  return found->second;
 }
 
 const Part* Definition::holder_of(uint32_t dim) const {

@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -62,6 +63,9 @@ class Definition {
   // Throws unless a dim of this name is bound at run time.
   uint32_t dim_number(std::string_view name) const;
 
+  // A dim, or a size that the program names. Throws unless there is one.
+  const NamedSize& size_named(std::string_view name) const;
+
   // A param or a state whose shape involves the dim, or null.
   const Part* holder_of(uint32_t dim) const;
 
@@ -71,6 +75,7 @@ class Definition {
   BandedForm banded_;
   Origin origin_;
   std::array<std::vector<Part>, WEFT_DIM + 1> parts_;
+  std::map<std::string, NamedSize, std::less<>> sizes_;
 };
 
 }  // namespace weft::runtime

@@ -38,12 +38,11 @@ Program::Program(const Program& other, std::span<const weft_array> params)
     : Program(other.definition_) {
   definition_->check_count(WEFT_PARAM, params.size());
   const std::span<const Part> parts = definition_->parts(WEFT_PARAM);
-  std::vector<GivenShape> shapes;
+  DimSolver solver(definition_->graph());
   for (size_t index = 0; index < params.size(); ++index) {
     parts[index].check(params[index]);
-    shapes.push_back({parts[index].slot, extents_of(params[index])});
+    solver.add(GivenShape{parts[index].slot, extents_of(params[index])});
   }
-  solve_dims(definition_->graph(), shapes, {});
 
   const Settings& settings = definition_->settings();
   for (size_t index = 0; index < params.size(); ++index) {

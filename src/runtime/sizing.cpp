@@ -8,30 +8,45 @@ Sizing::Sizing(const Definition& definition)
     : definition_(&definition), shapes_(definition.graph().declarations.size()) {}
 
 void Sizing::set_dim(std::string_view name, std::optional<int64_t> value) {
-  size_named(name);
+  const GivenDim given{&definition_->size_named(name), value.value_or(0)};
+  const auto earlier = std::find_if(named_.begin(), named_.end(),
+                                    [&](const GivenDim& dim) { return dim.named == given.named; }) -
+                       named_.begin();
+  const bool is_new = earlier == std::ssize(named_);
   if (value) {
-    const GivenDim given{name, *value};
-    solve_dims(definition_->graph(), {}, {&given, 1});
+    DimSolver(definition_->graph()).add(given);
+    named_.push_back(given);
   }
-  std::vector<NamedDim> named = named_;
-  std::erase_if(named, [&](const NamedDim& dim) { return dim.name == name; });
-  if (value) named.push_back({std::string(name), *value});
-  named_ = std::move(named);
-  dims_.reset();
+  if (!is_new) named_.erase(named_.begin() + earlier);
+
+  // A host may ask for each dim in turn, and set those that are unknown.
+  std::optional<DimSolver> partial = std::move(partial_);
+  forget_solution();
+  if (!partial || !value || !is_new) return;
+  try {
+    partial->add(given);
+    partial_ = std::move(partial);
+  } catch (const Error&) {  // It is found again when something is asked.
+    return;
+  }
 }
 
 void Sizing::check_shape(const Part& part, std::span<const int64_t> extents) const {
-  const GivenShape given{part.slot, extents};
-  solve_dims(definition_->graph(), {&given, 1}, {});
+  DimSolver(definition_->graph()).add(GivenShape{part.slot, extents});
 }
 
 void Sizing::set_shape(const Part& part, std::span<const int64_t> extents) noexcept {
   keep_shape(part, extents);
-  dims_.reset();
+  forget_solution();
 }
 
 void Sizing::forget_shape(const Part& part) noexcept {
   shapes_[part.slot].rank.reset();
+  forget_solution();
+}
+
+void Sizing::forget_solution() noexcept {
+  partial_.reset();
   dims_.reset();
 }
 
@@ -47,7 +62,9 @@ bool Sizing::has_shape(const Part& part, std::span<const int64_t> extents) const
          std::equal(extents.begin(), extents.end(), shape.extents.begin());
 }
 
-std::optional<int64_t> Sizing::dim(std::string_view name) { return value_of(size_named(name)); }
+std::optional<int64_t> Sizing::dim(std::string_view name) {
+  return value_of(definition_->size_named(name).size);
+}
 
 Extents Sizing::extents(const Part& part) {
   if (part.role != WEFT_OUTPUT && shapes_[part.slot].rank) {
@@ -69,22 +86,23 @@ Extents Sizing::extents(const Part& part) {
 
 DimValues Sizing::dims() {
   if (!dims_) {
-    std::vector<int64_t> dims = bind_dims(definition_->graph(), given_shapes(), given_dims());
+    std::vector<int64_t> dims = solve().all_dims();
     check_sizes(definition_->graph(), dims, definition_->settings().limits);
     dims_ = std::move(dims);
+    partial_.reset();
   }
   return *dims_;
 }
 
 std::vector<std::optional<int64_t>> Sizing::known_dims() {
-  auto known = solve_dims(definition_->graph(), given_shapes(), given_dims());
-  if (std::count(known.begin(), known.end(), std::nullopt) == 0) dims();
-  return known;
+  const DimSolver solver = solve();
+  if (solver.is_complete()) dims();
+  return solver.known_dims();
 }
 
 std::vector<int64_t> Sizing::dims_beside(std::optional<uint32_t> free) const {
   const Graph& graph = definition_->graph();
-  auto known = solve_dims(graph, given_shapes(), given_dims());
+  auto known = solve().known_dims();
   if (free) known[*free] = 0;
   std::vector<int64_t> dims;
   for (const std::optional<int64_t>& value : known) {
@@ -96,42 +114,21 @@ std::vector<int64_t> Sizing::dims_beside(std::optional<uint32_t> free) const {
   return dims;
 }
 
-Size Sizing::size_named(std::string_view name) const {
-  const Graph& graph = definition_->graph();
-  for (size_t index = 0; index < graph.dims.size(); ++index) {
-    if (graph.dims[index] == name) return Size::dim(index);
-  }
-  for (const NamedSize& named : graph.named_sizes) {
-    if (named.name == name) return named.size;
-  }
-  fail(ErrorCode::argument, {}, "the program has no dim named ", name);
-}
-
 std::optional<int64_t> Sizing::value_of(const Size& size) {
   if (dims_) return size.evaluate(*dims_);
-  const auto known = solve_dims(definition_->graph(), given_shapes(), given_dims());
-  if (std::count(known.begin(), known.end(), std::nullopt) == 0) return size.evaluate(dims());
-  std::vector<int64_t> values(known.size());
-  for (const uint32_t dim : size.dims()) {
-    if (!known[dim]) return std::nullopt;
-    values[dim] = *known[dim];
-  }
-  return size.evaluate(values);
+  if (!partial_) partial_ = solve();
+  return partial_->is_complete() ? size.evaluate(dims()) : partial_->value_of(size);
 }
 
-std::vector<GivenShape> Sizing::given_shapes() const {
-  std::vector<GivenShape> given;
+DimSolver Sizing::solve() const {
+  DimSolver solver(definition_->graph());
+  for (const GivenDim& dim : named_) solver.add(dim);
   for (size_t declaration = 0; declaration < shapes_.size(); ++declaration) {
     const KnownShape& shape = shapes_[declaration];
-    if (shape.rank) given.push_back({declaration, std::span(shape.extents).first(*shape.rank)});
+    if (shape.rank)
+      solver.add(GivenShape{declaration, std::span(shape.extents).first(*shape.rank)});
   }
-  return given;
-}
-
-std::vector<GivenDim> Sizing::given_dims() const {
-  std::vector<GivenDim> given;
-  for (const NamedDim& dim : named_) given.push_back({dim.name, dim.value});
-  return given;
+  return solver;
 }
 
 }  // namespace weft::runtime

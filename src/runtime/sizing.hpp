@@ -1,7 +1,7 @@
 #pragma once
 #include <array>
 #include <optional>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "graph/sizes.hpp"
@@ -39,23 +39,19 @@ class Sizing {
   std::vector<int64_t> dims_beside(std::optional<uint32_t> free) const;
 
  private:
-  struct NamedDim {
-    std::string name;
-    int64_t value;
-  };
   struct KnownShape {
     std::optional<size_t> rank;
     std::array<int64_t, max_rank> extents{};
   };
 
-  Size size_named(std::string_view name) const;
   std::optional<int64_t> value_of(const Size& size);
-  std::vector<GivenShape> given_shapes() const;
-  std::vector<GivenDim> given_dims() const;
+  DimSolver solve() const;
+  void forget_solution() noexcept;
 
   const Definition* definition_;
-  std::vector<NamedDim> named_;
-  std::vector<KnownShape> shapes_;  // by declaration
+  std::vector<GivenDim> named_;
+  std::vector<KnownShape> shapes_;    // by declaration
+  std::optional<DimSolver> partial_;  // what follows from those, while some dim is unknown
   std::optional<std::vector<int64_t>> dims_;
 };
 

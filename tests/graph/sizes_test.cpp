@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
+
 #include "support/evaluation.hpp"
 #include "text/parse.hpp"
 
@@ -10,12 +12,20 @@ namespace {
 
 // The dims, or why they cannot be bound. The shapes are those of the first declarations.
 std::string bound(std::string_view source, const std::vector<Extents>& shapes,
-                  const std::vector<GivenDim>& dims = {}) {
-  std::vector<GivenShape> given;
-  for (const Extents& shape : shapes) given.push_back({given.size(), shape});
+                  const std::map<std::string, int64_t>& dims = {}) {
+  const Graph graph = parse(source);
+  std::vector<NamedSize> sizes;
+  for (const std::string& dim : graph.dims) sizes.push_back({dim, Size::dim(sizes.size())});
+  sizes.insert(sizes.end(), graph.named_sizes.begin(), graph.named_sizes.end());
   std::string text;
   const std::string refused = refusal_of([&] {
-    for (const int64_t value : bind_dims(parse(source), given, dims)) text += cat(value, ';');
+    DimSolver solver(graph);
+    for (const NamedSize& size : sizes) {
+      if (dims.contains(size.name)) solver.add(GivenDim{&size, dims.at(size.name)});
+    }
+    for (size_t index = 0; index < shapes.size(); ++index)
+      solver.add(GivenShape{index, shapes[index]});
+    for (const int64_t value : solver.all_dims()) text += cat(value, ';');
   });
   return refused == "accepted" ? text : refused;
 }
@@ -25,6 +35,16 @@ TEST_CASE("dims are solved from extents that are linear in them, in any order") 
   CHECK(bound("dim H, D\ninput x: f32[H * D]\ninput y: f32[H]", {{12}, {3}}) == "3;4;");
   CHECK(bound("dim T\ninput x: f32[(T + 1) // 2]\ninput y: f32[T]", {{3}, {5}}) == "5;");
   CHECK(bound("dim N\ninput x: f32[10 - N]", {{0}}) == "10;");
+}
+
+TEST_CASE("the last fact may determine a whole chain of dims") {
+  constexpr int count = 1000;
+  std::string source = "dim D0\n";
+  for (int i = 1; i <= count; ++i)
+    source += cat("dim D", i, "\ninput x", i, ": f32[D", i - 1, " + D", i, "]\n");
+  std::vector<Extents> shapes(count, {5});
+  shapes.push_back({2});
+  CHECK(bound(cat(source, "input last: f32[D", count, "]"), shapes).starts_with("2;3;2;3;"));
 }
 
 TEST_CASE("a long chain of slices that count back from their own size stays simple and exact") {
@@ -48,7 +68,6 @@ TEST_CASE("a size given by name is accepted if it agrees") {
   CHECK(bound(source, {}, {{"H", 3}, {"C", 13}}) ==
         "C is given as 13, but is 4 * H, and H is 3 from the given H");
   CHECK(bound(source, {{12}}, {{"D", 9}}) == "D is given as 9, but is 8");
-  CHECK(bound(source, {}, {{"Q", 1}}) == "the program has no dim named Q; it has H, C, D");
   CHECK(bound(source, {}, {{"H", -1}}) == "H cannot be -1");
 }
 
