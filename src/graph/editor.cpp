@@ -7,31 +7,27 @@
 
 namespace weft {
 
-Editor::Editor(const Graph& source)
-    : source_(source), images_(source.nodes.size()), sweeps_(source.sweeps.size()) {}
-
 NodeId Editor::image(NodeId old) const {
-  const std::optional<NodeId>& found = images_[old];
-  if (!found) internal_error("a node that is read has been kept");
-  return *found;
+  const auto found = images_.find(old);
+  ensure(found != images_.end(), "a node that is read has been kept");
+  return found->second;
 }
 
 // Sweeps must nest in the order of their ids, so a parent is made first.
 SweepId Editor::image(SweepId id) {
-  auto known = [this](SweepId at) { return at == SweepId::none ? at : sweeps_[at]; };
   std::vector<SweepId> missing;
-  for (SweepId at = id; !known(at); at = source_[at].parent) missing.push_back(at);
+  for (SweepId at = id; !sweeps_.contains(at); at = source_[at].parent) missing.push_back(at);
   for (auto at = missing.rbegin(); at != missing.rend(); ++at) {
     const Sweep& sweep = source_[*at];
     sweeps_[*at] = static_cast<SweepId>(graph.sweeps.size());
-    graph.sweeps.push_back({sweep.axis, sweep.reverse, 0, known(sweep.parent).value()});
+    graph.sweeps.push_back({sweep.axis, sweep.reverse, 0, sweeps_.at(sweep.parent)});
   }
-  return known(id).value();
+  return sweeps_.at(id);
 }
 
 void Editor::begin_unrolled_step(SweepId id) {
-  for (const SweepId each : sweeps_.ids()) {
-    if (outermost_of(source_, each) == id) sweeps_[each].reset();
+  for (auto at = sweeps_.upper_bound(id); at != sweeps_.end();) {
+    at = outermost_of(source_, at->first) == id ? sweeps_.erase(at) : std::next(at);
   }
   sweeps_[id] = SweepId::none;
 }

@@ -1,4 +1,6 @@
 #pragma once
+#include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "base/table.hpp"
@@ -11,12 +13,12 @@ namespace weft {
 // are handed out by value.
 class Editor {
  public:
-  explicit Editor(const Graph& source);
+  explicit Editor(const Graph& source) : source_(source) {}
 
   // An image is what stands for a node of the source.
   void keep(NodeId old) { replace(old, copy(source_[old])); }
   void replace(NodeId old, NodeId made) { images_[old] = made; }
-  bool has_image(NodeId old) const { return images_[old].has_value(); }
+  bool has_image(NodeId old) const { return images_.contains(old); }
   NodeId image(NodeId old) const;
 
   // Adds a node of the source, perhaps altered, with the images of its operands, or with `first` in
@@ -73,8 +75,9 @@ class Editor {
   NodeId append(Node node);
 
   const Graph& source_;
-  Table<NodeId, std::optional<NodeId>> images_;
-  Table<SweepId, std::optional<SweepId>> sweeps_;
+  // Sparse, since a stream copies each of its many stages out of one source.
+  std::unordered_map<NodeId, NodeId> images_;
+  std::map<SweepId, SweepId> sweeps_{{SweepId::none, SweepId::none}};
 };
 
 }  // namespace weft

@@ -1,7 +1,5 @@
 #include "runtime/plan_cache.hpp"
 
-#include <algorithm>
-
 namespace weft::runtime {
 
 SharedPlan PlanCache::find_or_compile(DimValues dims, FunctionRef<SharedPlan()> compile) {
@@ -13,15 +11,19 @@ SharedPlan PlanCache::find_or_compile(DimValues dims, FunctionRef<SharedPlan()> 
 
 std::shared_ptr<PlanCache::Entry> PlanCache::entry_for(DimValues dims) {
   const std::lock_guard lock(mutex_);
-  for (auto known = entries_.begin(); known != entries_.end(); ++known) {
-    if (!std::equal(dims.begin(), dims.end(), (*known)->dims.begin())) continue;
-    entries_.splice(entries_.begin(), entries_, known);
+  if (const auto known = places_.find(dims); known != places_.end()) {
+    entries_.splice(entries_.begin(), entries_, known->second);
     return entries_.front();
   }
   auto entry = std::make_shared<Entry>();
   entry->dims.assign(dims.begin(), dims.end());
-  entries_.push_front(entry);
-  if (entries_.size() > capacity_) entries_.pop_back();
+  Entries added{entry};  // apart, so that a failure to allocate changes nothing
+  places_.emplace(entry->dims, added.begin());
+  entries_.splice(entries_.begin(), added);
+  if (entries_.size() > capacity_) {
+    places_.erase(entries_.back()->dims);
+    entries_.pop_back();
+  }
   return entry;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
+#include <algorithm>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -25,12 +27,19 @@ class PlanCache {
     std::mutex compiling;
     SharedPlan plan;
   };
+  using Entries = std::list<std::shared_ptr<Entry>>;
+  struct DimsOrder {
+    bool operator()(DimValues a, DimValues b) const {
+      return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
+    }
+  };
 
   std::shared_ptr<Entry> entry_for(DimValues dims);
 
   size_t capacity_;
   std::mutex mutex_;
-  std::list<std::shared_ptr<Entry>> entries_;  // the most recent first
+  Entries entries_;                                           // the most recent first
+  std::map<DimValues, Entries::iterator, DimsOrder> places_;  // by the entries' own dims
 };
 
 }  // namespace weft::runtime

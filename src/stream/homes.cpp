@@ -10,6 +10,10 @@ namespace {
 // The reasons for which a value may be behind the stream, as sorted numbers.
 using Waits = std::vector<size_t>;
 
+// A value with more reasons stands for them all, so that a wide sum does not keep a set of each
+// size.
+constexpr size_t most_waits = 64;
+
 // In place of the one stage that reads a value.
 constexpr auto many_readers = static_cast<HomeId>(UINT32_MAX - 1);
 
@@ -71,6 +75,8 @@ class HomeFinder {
         waits = joined(waits, intern({first_of_length_.try_emplace(length, own).first->second}));
       }
     }
+    // A sweep's results share a stage, so none may seem to be ready before the others.
+    if (waits->size() > most_waits && node.op != Op::sweep_result) waits = intern({own});
     own_waits_[id] = waits;
     waits_[id] = motion.rows > 1 ? intern({own + 1}) : waits;
   }

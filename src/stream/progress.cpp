@@ -1,11 +1,12 @@
 #include "stream/progress.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace weft::stream {
 namespace {
 
-// The delay is found by trying each length of a pulse.
+// The delay may be found only by trying each length of a pulse.
 constexpr int64_t longest_pulse = int64_t{1} << 24;
 
 int64_t count_at(const Count& count, int64_t length) {
@@ -44,6 +45,18 @@ int64_t oldest_for(const Stage& stage, const Tap& tap, int64_t done, const Progr
   if (tap.history)
     return progress.length < tap.settles ? 0 : progress.ends[tap.queue] - *tap.history;
   return progress.length < stage.opens ? 0 : tap.offset.at(progress.length) + tap.step * done;
+}
+
+// The greatest `length - due(length)` in [begin, end), or `known` if that is more. What is due
+// never falls, so its value at `begin` bounds the whole span.
+int64_t longest_delay(int64_t begin, int64_t end, int64_t known,
+                      FunctionRef<int64_t(int64_t)> due) {
+  if (begin == end) return known;
+  const int64_t bound = end - 1 - due(begin);
+  if (bound <= known) return known;
+  if (begin + 1 == end) return bound;
+  const int64_t middle = std::midpoint(begin, end);
+  return longest_delay(begin, middle, longest_delay(middle, end, known, due), due);
 }
 
 }  // namespace
@@ -100,16 +113,13 @@ Timing timing_of(const Network& network, const Port& output) {
   if (output.axis < 0) return {};
   const int64_t rise = output.slope.rise;
   const int64_t run = output.slope.run;
-  Timing timing{network.pulse / run * rise};
   Progress progress(network);
-  auto look_at = [&](int64_t length) {
+  auto due = [&](int64_t length) {
     advance(network, length, false, progress);
-    const auto due = static_cast<int64_t>(__int128_t{progress.ends[output.queue]} * run / rise);
-    timing.delay = std::max(timing.delay, length - due);
+    return static_cast<int64_t>(__int128_t{progress.ends[output.queue]} * run / rise);
   };
-  for (int64_t length = 0; length < network.start_up; ++length) look_at(length);
-  for (int64_t phase = 0; phase < network.pulse; ++phase) look_at(steady_length + phase);
-  return timing;
+  const int64_t steady = longest_delay(steady_length, steady_length + network.pulse, 0, due);
+  return {network.pulse / run * rise, longest_delay(0, network.start_up, steady, due)};
 }
 
 }  // namespace weft::stream

@@ -90,6 +90,21 @@ bool has_rising_terms(const Size& size) {
   });
 }
 
+// A length from which a form with a slope stays on that side of 0. The bounds give one that may be
+// a whole step late, which for a slow size is more lengths than can be tried, so it is bisected.
+int64_t crossing_of(const Trend& trend) {
+  const double gap = trend.grows() ? -trend.low : trend.high;
+  const double estimate = std::ceil(gap / std::abs(trend.slope.value())) + 1;
+  auto crossed = static_cast<int64_t>(std::clamp(estimate, 0.0, double{longest}));
+  const Size rising = trend.grows() ? trend.form : 0 - trend.form;
+  if (!has_rising_terms(rising)) return crossed;
+  for (int64_t before = -1; crossed - before > 1;) {
+    const int64_t middle = std::midpoint(before, crossed);
+    (value_at(rising, middle) >= 0 ? crossed : before) = middle;
+  }
+  return crossed;
+}
+
 Size replace_atom(const AtomPointer& atom,
                   FunctionRef<std::optional<Size>(const AtomPointer&)> replace) {
   if (std::optional<Size> size = replace(atom)) return *size;
@@ -152,9 +167,7 @@ std::optional<Size> Trends::settle(const AtomPointer& atom, int64_t& settles) {
     if (inner->high < 1 - bound_slack) return 0;
     return inner->low > bound_slack - 1 ? inner->form : maximum(inner->form, 0);
   }
-  const double gap = rise > 0 ? -inner->low : inner->high;
-  const double crossing = std::ceil(gap / std::abs(inner->slope.value())) + 1;
-  settles = std::max(settles, static_cast<int64_t>(std::clamp(crossing, 0.0, double{longest})));
+  settles = std::max(settles, crossing_of(*inner));
   return rise > 0 ? inner->form : Size(0);
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "stream/pieces.hpp"
+#include "stream/trend.hpp"
 
 namespace weft::test {
 namespace {
@@ -78,6 +79,32 @@ TEST_CASE("the pulse, the rate and the delay are the least that hold") {
   CHECK(timing_for("output y = x[::2]\noutput z = x[::3]") == Counts{6, 3, 0});
   CHECK(timing_for("output y = x - x[7]") == Counts{1, 1, 7});
   CHECK(timing_for("output y = sum(x)") == Counts{1, 0, 0});
+}
+
+TEST_CASE("where a slow size settles is found without trying each length") {
+  constexpr int64_t leaf = int64_t{1} << 40;
+  const Size leaves = floor_divide(Size::dim(0) + (leaf - 7), leaf);
+  stream::Trends trends;
+  CHECK(trends[maximum(leaves - 1, 0)].settles == 7);
+  CHECK(trends[maximum(3 - leaves, 0)].settles == 2 * leaf + 7);
+}
+
+TEST_CASE("a long delay is found without trying each length") {
+  CHECK(timing_for("output y = x - x[1 << 40]") == Counts{1, 1, int64_t{1} << 40});
+}
+
+TEST_CASE("a sum may wait for any number of different things") {
+  std::string body = "output y = x";
+  for (int tap = 1; tap <= 150; ++tap) {
+    body += cat("\ny = y + shift(x, ", 100 - tap, ", 0)");
+    if (tap % 40 == 0) body += cat("\noutput y", tap, " = y");
+  }
+  const Stream stream = stream_for(body);
+  MUST(push_floats(stream, Floats(300, 1)));
+  Counts ready;
+  for (size_t output = 0; output < 4; ++output)
+    ready.push_back(weft_stream_ready(stream.get(), output));
+  CHECK(ready == Counts{250, 300, 300, 280});
 }
 
 TEST_CASE("what cannot stream is refused at its operation, with the reason") {
