@@ -52,21 +52,22 @@ void require_fit(Draft& draft, const Value& value, DType dtype) {
 void visit_elements(const Value& value, std::span<const int64_t> extents,
                     FunctionRef<void(const Value&)> visit) {
   if (value.is(Kind::list) == extents.empty() ||
-      (!extents.empty() && static_cast<int64_t>(value.items().size()) != extents[0])) {
+      (!extents.empty() && static_cast<int64_t>(value.item_count()) != extents[0])) {
     refuse("the rows of a constant must have one length");
   }
   if (extents.empty()) {
     if (!value.is_literal()) refuse("a constant holds only literals; stack([...]) joins arrays");
     visit(value);
   }
-  for (const Value& item : value.items()) visit_elements(item, extents.subspan(1), visit);
+  for (size_t i = 0; i < value.item_count(); ++i) {
+    visit_elements(value.item(i), extents.subspan(1), visit);
+  }
 }
 
 NodeId list_constant(Draft& draft, const Value& list, DType dtype) {
   Extents extents;
-  for (const Value* row = &list; row != nullptr && row->is(Kind::list);) {
-    extents.push_back(static_cast<int64_t>(row->items().size()));
-    row = row->items().empty() ? nullptr : row->items().data();
+  for (Value row = list; row.is(Kind::list); row = extents.back() == 0 ? Value() : row.item(0)) {
+    extents.push_back(static_cast<int64_t>(row.item_count()));
   }
   check_extents(extents, draft.limits);
   const int64_t leaves = element_count(std::span(extents).first(extents.size() - 1)) *
@@ -75,6 +76,7 @@ NodeId list_constant(Draft& draft, const Value& list, DType dtype) {
   Shape shape(extents.begin(), extents.end());
 
   std::vector<std::byte> bytes;
+  bytes.reserve(element_count(extents) * byte_size(dtype));
   bool known = true;
   visit_elements(list, extents, [&](const Value& element) {
     known = known && element.is_known();

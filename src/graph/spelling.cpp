@@ -31,6 +31,18 @@ void write_operand(std::string& text, const Spelling& spelling, const Value& val
   }
 }
 
+void write_each(std::string& text, const Spelling& spelling, size_t count,
+                FunctionRef<Value(size_t)> item) {
+  for (size_t i = 0; i < count; ++i) {
+    if (i > 0) text += ", ";
+    if (text.size() > spelling.room) {
+      text += "...";
+      return;
+    }
+    spelling.write(text, item(i));
+  }
+}
+
 void write_function(std::string& text, const Spelling& spelling, const Call& call) {
   const OperationInfo& info = info_of(call.operation);
   text += cat(info.name, '(');
@@ -80,7 +92,7 @@ void Spelling::write(std::string& text, const Value& value) const {
     case Kind::ellipsis: text += "..."; break;
     case Kind::list:
       text += '[';
-      write_items(text, value.items());
+      write_each(text, *this, value.item_count(), [&](size_t i) { return value.item(i); });
       text += ']';
       break;
     case Kind::range:
@@ -95,14 +107,7 @@ void Spelling::write(std::string& text, const Value& value) const {
 }
 
 void Spelling::write_items(std::string& text, std::span<const Value> items) const {
-  for (size_t i = 0; i < items.size(); ++i) {
-    if (i > 0) text += ", ";
-    if (text.size() > room) {
-      text += "...";
-      return;
-    }
-    write(text, items[i]);
-  }
+  write_each(text, *this, items.size(), [&](size_t i) { return items[i]; });
 }
 
 void Spelling::write_subscripts(std::string& text, const Value& subscripts) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <mutex>
 #include <utility>
 
 #include "base/error.hpp"
@@ -14,10 +15,25 @@ constexpr int max_list_depth = 2 * max_rank;
 
 }  // namespace
 
+struct Value::Block {
+  Packed packed;
+  mutable std::mutex unpacking;
+};
+
 struct Value::Contents {
   std::string text;
-  std::vector<Value> items;
+  mutable std::vector<Value> items;
+
+  // A packed list is the row with this number among those at this depth.
+  std::shared_ptr<const Block> block;
+  size_t axis = 0;
+  size_t number = 0;
 };
+
+void Value::Packed::add(const Value& known) {
+  kinds.push_back(known.kind_);
+  bits.push_back(known.size_.offset());
+}
 
 Value Value::real(double value) { return {Kind::real, std::bit_cast<int64_t>(value)}; }
 
@@ -45,6 +61,20 @@ Value Value::list(std::vector<Value> items) {
   return value;
 }
 
+Value Value::packed_list(Packed packed) {
+  auto block = std::make_shared<Block>();
+  block->packed = std::move(packed);
+  return row(std::move(block), 0, 0);
+}
+
+Value Value::row(std::shared_ptr<const Block> block, size_t axis, size_t number) {
+  Value value(Kind::list, 0);
+  value.depth_ = static_cast<uint16_t>(block->packed.extents.size() - axis);
+  value.contents_ = std::make_shared<const Contents>(
+      Contents{.block = std::move(block), .axis = axis, .number = number});
+  return value;
+}
+
 Value Value::integers(std::span<const Size> sizes) {
   std::vector<Value> items;
   items.reserve(sizes.size());
@@ -68,7 +98,28 @@ std::string_view Value::as_text() const {
 }
 
 std::span<const Value> Value::items() const {
-  return contents_ ? std::span<const Value>(contents_->items) : std::span<const Value>();
+  if (!contents_) return {};
+  if (contents_->block) {
+    const std::lock_guard lock(contents_->block->unpacking);
+    std::vector<Value>& items = contents_->items;
+    items.reserve(item_count());
+    while (items.size() < item_count()) items.push_back(item(items.size()));
+  }
+  return contents_->items;
+}
+
+size_t Value::item_count() const {
+  if (!contents_) return 0;
+  return contents_->block ? contents_->block->packed.extents[contents_->axis]
+                          : contents_->items.size();
+}
+
+Value Value::item(size_t index) const {
+  if (!contents_->block) return contents_->items[index];
+  const size_t number = contents_->number * item_count() + index;
+  if (depth_ > 1) return row(contents_->block, contents_->axis + 1, number);
+  const Packed& packed = contents_->block->packed;
+  return {packed.kinds[number], packed.bits[number]};
 }
 
 }  // namespace weft

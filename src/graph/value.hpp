@@ -33,6 +33,15 @@ class Value {
     ellipsis,
   };
 
+  // Nested lists of one length at each depth, of literals that have no dim, in 9 bytes for each.
+  struct Packed {
+    Extents extents;
+    std::vector<Kind> kinds;  // row-major
+    std::vector<int64_t> bits;
+
+    void add(const Value& known);
+  };
+
   Value() = default;
   static Value boolean(bool value) { return {Kind::boolean, int64_t{value}}; }
   static Value integer(Size value) { return {Kind::integer, std::move(value)}; }
@@ -42,6 +51,7 @@ class Value {
   static Value dtype(DType dtype) { return {Kind::dtype, static_cast<int64_t>(dtype)}; }
   static Value text(std::string_view text);
   static Value list(std::vector<Value> items);
+  static Value packed_list(Packed packed);
   static Value integers(std::span<const Size> sizes);  // a list
   static Value range(Value start, Value stop, Value step);
   static Value ellipsis() { return {Kind::ellipsis, 0}; }
@@ -57,10 +67,16 @@ class Value {
   double as_real() const;                        // of any known literal
   DType as_dtype() const { return static_cast<DType>(size_.constant().value_or(0)); }
   std::string_view as_text() const;
-  std::span<const Value> items() const;  // of a list or a range
+
+  // Of a list or a range. A packed list is unpacked by `items`, and not by the other two.
+  std::span<const Value> items() const;
+  size_t item_count() const;
+  Value item(size_t index) const;
 
  private:
   struct Contents;
+  struct Block;
+  static Value row(std::shared_ptr<const Block> block, size_t axis, size_t number);
   Value(Kind kind, Size size) : kind_(kind), size_(std::move(size)) {}
 
   Kind kind_ = Kind::none;

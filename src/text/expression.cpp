@@ -68,7 +68,8 @@ void refuse_token(const Token& token, std::string_view wanted) {
   constexpr size_t shown = 40;
   const bool ended = token.kind == Token::Kind::end;
   fail(ErrorCode::program, token.position, "expected ", wanted, ", not ",
-       ended ? "the end of the line" : cat('`', token.text.substr(0, shown), '`'),
+       ended ? "the end of the line"
+             : cat('`', token.text.substr(0, token.kind == Token::Kind::table ? 1 : shown), '`'),
        ended || token.kind == Token::Kind::name ? "" : habit_hint(token.text));
 }
 
@@ -159,6 +160,8 @@ void ExpressionReader::read_atom() {
     script_.emit(Code::load, token.position, script_.intern(token.text));
   } else if (token.kind == Token::Kind::number) {
     read_number();
+  } else if (token.kind == Token::Kind::table) {
+    script_.emit_constant(*token.list, token.position);
   } else if (token.kind == Token::Kind::text) {
     script_.emit_constant(Value::text(token.text.substr(1, token.text.size() - 2)), token.position);
   } else if (token.is("True") || token.is("False")) {

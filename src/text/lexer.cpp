@@ -123,6 +123,7 @@ bool Lexer::skip_space(bool in_statement) {
 
 bool Lexer::read(Line& line) {
   line.tokens.clear();
+  tables_.clear();
   if (!skip_space(false)) return false;
   line.indent = 0;
   for (const char c : source_.substr(column_origin_, at_ - column_origin_)) {
@@ -130,11 +131,9 @@ bool Lexer::read(Line& line) {
   }
   Position end;
   do {
-    const size_t start = at_;
-    const Position from = position();
-    const Kind kind = scan();
-    line.tokens.push_back({kind, source_.substr(start, at_ - start), from});
-    if (kind == Kind::symbol) {
+    const std::optional<Token> table = read_table(line.tokens);
+    line.tokens.push_back(table ? *table : next_token());
+    if (line.tokens.back().kind == Kind::symbol) {
       match_bracket(line.tokens.back());
       count_operation(line.tokens);
     }
@@ -146,6 +145,13 @@ bool Lexer::read(Line& line) {
   }
   line.tokens.push_back({Kind::end, {}, end});
   return true;
+}
+
+Token Lexer::next_token() {
+  const size_t start = at_;
+  const Position from = position();
+  const Kind kind = scan();
+  return {kind, source_.substr(start, at_ - start), from};
 }
 
 Kind Lexer::scan() {
@@ -218,8 +224,8 @@ void Lexer::count_operation(std::span<const Token> tokens) {
     return;
   }
   const Token& before = tokens[tokens.size() - 2];
-  const bool follows_value =
-      before.kind == Kind::name || before.kind == Kind::number || before.is(")") || before.is("]");
+  const bool follows_value = before.kind == Kind::name || before.kind == Kind::number ||
+                             before.kind == Kind::table || before.is(")") || before.is("]");
   const bool negates = symbol.is("~") || (symbol.is("-") && !is_digit(peek()) && peek() != '.');
   if ((follows_value || negates) && ++operations_ > limits_.operations) {
     fail(ErrorCode::limit, symbol.position, "the program has more than the limit of ",

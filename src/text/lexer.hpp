@@ -1,6 +1,7 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -13,11 +14,12 @@
 namespace weft {
 
 struct Token {
-  enum class Kind : uint8_t { name, reserved, number, text, symbol, end };
+  enum class Kind : uint8_t { name, reserved, number, table, text, symbol, end };
 
   Kind kind;
   std::string_view text;  // a text's includes its quotes
   Position position;
+  const Value* list = nullptr;  // of a table: a long list of plain numbers, or of rows of them
 
   bool is(std::string_view spelling) const { return text == spelling; }
 };
@@ -41,11 +43,15 @@ class Lexer {
   char peek(size_t ahead = 0) const;
   void start_line();
   bool skip_space(bool in_statement);
+  Token next_token();
   Token::Kind scan();
   void scan_name();
   void scan_number();
   void scan_text();
   void scan_symbol();
+  std::optional<Token> read_table(std::span<const Token> before);
+  bool read_rows(Value::Packed& table, size_t axis);
+  bool read_element(Value::Packed& table);
   void count_operation(std::span<const Token> tokens);
   void match_bracket(const Token& token);
 
@@ -55,6 +61,7 @@ class Lexer {
   uint32_t line_ = 1;
   size_t column_origin_ = 0;  // where the line would start if each character were one byte
   std::vector<Token> open_;
+  std::deque<Value> tables_;  // of the statement in hand
   int64_t operations_ = 0;
 };
 

@@ -9,4 +9,5 @@ core_sources += files(
   'scopes.cpp',
   'source.cpp',
   'statements.cpp',
+  'tables.cpp',
 )

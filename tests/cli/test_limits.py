@@ -38,6 +38,11 @@ def test_past_a_limit_the_refusal_fits_a_small_machine(weft, name):
     assert cause in weft.refusal(weft.program(text()), "--threads", 1, limits=SMALL_MACHINE)
 
 
+def test_a_long_list_constant_fits_a_small_machine(weft):
+    program = weft.program("output y = sum(i32([" + "[1,2]," * 2_500_000 + "]))")
+    assert "7500000" in weft("run", program, "--threads", 1, limits=SMALL_MACHINE).stdout
+
+
 def test_positions_past_two_to_the_31_are_counted(weft):
     count = 2**31 + 5
     program = weft.program("dim N", "output y = sum(arange(N))", "output z = arange(N)[-1]")

@@ -6,6 +6,7 @@
 #include "support/evaluation.hpp"
 #include "text/parse.hpp"
 #include "text/print.hpp"
+#include "text/script.hpp"
 
 namespace weft::test {
 namespace {
@@ -109,6 +110,32 @@ TEST_CASE("a message that quotes something vast keeps its ends, in whole charact
   CHECK_HOLDS(message, "unknown name `漢");
   CHECK_HOLDS(message, "漢 ... 漢");
   CHECK(message.ends_with("漢`"));
+}
+
+TEST_CASE("a long list of numbers is one instruction, and means what it would number by number") {
+  const std::string row = "[1, -2.5, # two\n True, 0x10, - 9223372036854775808, -.0, 1e999,], ";
+  const std::string rows = repeated(row, 20);
+  CHECK(read_script("y = [" + rows + "]", {}).code.size() == 2);
+  for (const char* use : {"f32(t)", "i64(t)", "bool(t[3])", "f64([t, t])", "f32(t[-1][1])"}) {
+    // A plus sign keeps a list from being packed.
+    auto printed = [&](const char* sign) {
+      return print(parse(cat("t = [", rows, sign, row, "]\noutput y = ", use)));
+    };
+    CHECK(printed("") == printed("+"));
+  }
+}
+
+TEST_CASE("a long list that is not a plain table is read as any other") {
+  const std::string pairs = repeated("[1, 2],\n", 50);
+  for (const char* last : {"[1]", "[1, 2, 3]", "3", "[[1], [2]]", "[]"}) {
+    CHECK_HOLDS(refusal(cat("y = f32([", pairs, last, "])")), "must have one length");
+  }
+  CHECK(refusal("y = f32([" + pairs + "[-2 ** 2, pi]])") == "accepted");
+  CHECK_HOLDS(refusal("y = f32([" + pairs + "[1, 2]]) + z"), "51:12: unknown name `z`");
+  CHECK_HOLDS(refusal("y = f32([" + pairs + "[1, z]])"), "51:5: unknown name `z`");
+  CHECK_HOLDS(refusal("y = f32([" + pairs + "[1, 2x]])"), "51:5: `2x` is not a number");
+  CHECK_HOLDS(refusal("y = [" + pairs), "1:5: this `[` is never closed");
+  CHECK_HOLDS(past_limit("y = [" + pairs + "]", {.nesting = 1}), "brackets nest deeper");
 }
 
 TEST_CASE("lists that share their rows cannot describe a huge constant") {
