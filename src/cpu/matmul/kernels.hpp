@@ -35,9 +35,10 @@ struct Tile {
   const int64_t* a_words;
   const std::byte* b;  // the columns' words w lie side by side at b + w * b_step
   int64_t b_step;
-  int64_t b_ahead;  // how far from the words being read to prefetch
-  int64_t b_later;  // how far from b a line for each word is asked of memory, or 0
-  std::byte* c;     // row r lies at c + c_rows[r]
+  int64_t b_ahead;         // how far from the words being read to prefetch
+  const std::byte* later;  // word w asks memory for the line at later + w * later_step
+  int64_t later_step;
+  std::byte* c;  // row r lies at c + c_rows[r]
   const int64_t* c_rows;
   uint32_t starts[tile_rows];  // what each row's chains start from; byte arithmetic only
   int64_t words;

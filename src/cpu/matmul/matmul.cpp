@@ -12,6 +12,8 @@ constexpr int64_t most_chunk_rows = 3 * max_vector_bytes / 4;
 
 // Hides the second cache's latency; anything from 8 to 24 measured alike.
 constexpr int64_t prefetched_words = 8;
+// The processor finds the rest of a row by itself.
+constexpr int64_t prefetched_row_bytes = 256;
 
 // The arguments of one call, as the tiles see them.
 struct Call {
@@ -35,6 +37,18 @@ struct Panels {
   const std::byte* data;
   int64_t panel_step;
   int64_t word_step;
+};
+
+// What tiles ask of memory while they work. Between them, a few rows of tiles fetch the next block
+// of each panel: a part for each row, and a line of it for each word.
+struct Lookahead {
+  const std::byte* next_block = nullptr;
+  int64_t panel_step = 0;
+  int64_t part_step = 0;
+  int64_t word_step = 0;
+  int64_t parts = 0;
+  int64_t part = 0;        // of the present row of tiles
+  int64_t row_stride = 0;  // not 0: the starts of the next rows are fetched too
 };
 
 // The first part of `range`, of at most `most` elements.
@@ -116,7 +130,8 @@ class TiledMultiplier final : public Multiplier {
               .c = c + n.begin * lane_bytes_,
               .c_rows = plan_.c_rows.table() + m.begin,
               .words = plan_.words};
-    multiply_chunk(tile, panels, size_of(m), size_of(n), false, !b_is_packed);
+    Lookahead none;
+    multiply_chunk(tile, panels, none, size_of(m), size_of(n), false, !b_is_packed);
   }
 
   // How many columns to take at once, from `first`.
@@ -173,6 +188,28 @@ class TiledMultiplier final : public Multiplier {
     return panels;
   }
 
+  // The last rows fetch: what came sooner would compete with this block for the cache.
+  Lookahead find_lookahead(const Call& call, const Block& block, const Panels& panels) const {
+    const Operand& columns = plan_.columns;
+    const int64_t words = size_of(block.words);
+    const int64_t line = cache_line;
+    Lookahead ahead;
+    if (call.columns_are_packed) {
+      ahead = {panels.data + words * panels.word_step, panels.panel_step, words * line, line};
+    } else if (!call.columns_in_place && columns.is_panel() && block.k.end < plan_.depth) {
+      ahead = {call.columns + columns.lines().offset_of(block.columns.begin) +
+                   columns.depth().offset_of(block.k.end),
+               panels.word_step, line, columns.depth().innermost().stride};
+    }
+    if (ahead.next_block != nullptr) ahead.parts = divide_up(panels.word_step, line);
+    ahead.part = std::min<int64_t>(ahead.parts - divide_up(size_of(block.rows), tile_rows), 0);
+    if (!call.rows_are_packed && plan_.row_source == RowSource::in_place &&
+        plan_.row_words.is_dense(lane_bytes_) && words == most_block_words) {
+      ahead.row_stride = plan_.rows.lines().innermost().stride;
+    }
+    return ahead;
+  }
+
   // Points the tile at a chunk of rows that are not read in place, copying them if need be.
   void find_copied_rows(const Call& call, const Block& block, Range chunk, Tile& tile) const {
     const int64_t step = plan_.chunk_rows * plan_.rows.word_bytes();
@@ -206,9 +243,9 @@ class TiledMultiplier final : public Multiplier {
     tile.b_step = panels.word_step;
     tile.b_ahead = call.columns_in_place ? panels.panel_step : prefetched_words * panels.word_step;
     tile.words = size_of(block.words);
-    tile.b_later = call.columns_are_packed ? tile.words * panels.word_step : 0;
     tile.accumulate = block.k.begin > 0 && !plan_.method.widens_each_block;
 
+    Lookahead ahead = find_lookahead(call, block, panels);
     Range chunk{};
     for (int64_t row = block.rows.begin; row < block.rows.end; row = chunk.end) {
       const int64_t inside = call.rows_are_packed ? row % plan_.chunk_rows : 0;
@@ -233,31 +270,42 @@ class TiledMultiplier final : public Multiplier {
         tile.c = call.scratch + plan_.stage_at + (row - block.rows.begin) * plan_.stage_step;
         tile.c_rows = plan_.stage_rows.table();
       }
-      multiply_chunk(tile, panels, size_of(chunk), size_of(block.columns), dense,
+      multiply_chunk(tile, panels, ahead, size_of(chunk), size_of(block.columns), dense,
                      call.columns_in_place);
     }
   }
 
-  void multiply_chunk(Tile& tile, const Panels& panels, int64_t rows, int64_t columns,
-                      bool dense_rows, bool exact_reads) const {
+  void multiply_chunk(Tile& tile, const Panels& panels, Lookahead& ahead, int64_t rows,
+                      int64_t columns, bool dense_rows, bool exact_reads) const {
     std::byte* const c = tile.c;
     while (rows > 0) {
       // Two tiles of four rows or so keep more chains in flight than a full one and a sliver.
       const int64_t height = rows <= tile_rows ? rows : rows <= 8 ? 4 : tile_rows;
       if (plan_.method.flips_columns) kernels_.undo_flip(tile, height, dense_rows);
+      if (ahead.row_stride != 0) fetch_rows(tile, height, ahead.row_stride);
+      const bool fetches = ahead.part >= 0 && ahead.part < ahead.parts;
+      tile.later = fetches ? ahead.next_block + ahead.part * ahead.part_step : panels.data;
+      tile.later_step = fetches ? ahead.word_step : 0;
       const std::byte* panel = panels.data;
       for (int64_t column = 0; column < columns; column += plan_.panel_columns) {
         tile.b = panel;
         tile.c = c + column * lane_bytes_;
         multiply_tile(tile, height, std::min(plan_.panel_columns, columns - column), exact_reads);
         panel += panels.panel_step;
+        if (fetches) tile.later += ahead.panel_step;
       }
-      // The first few tiles fetch the next block of packed columns between them.
-      if (tile.b_later != 0) tile.b_later += tile.words * int64_t{cache_line};
-      if (tile.b_later >= 2 * tile.words * tile.b_step) tile.b_later = 0;
+      ++ahead.part;
       tile.a_rows += height;
       tile.c_rows += height;
       rows -= height;
+    }
+  }
+
+  static void fetch_rows(const Tile& tile, int64_t skipped, int64_t stride) {
+    const std::byte* row = tile.a + tile.a_rows[0] + tile.a_words[0] + skipped * stride;
+    for (int r = 0; r < tile_rows; ++r, row += stride) {
+      for (int64_t at = 0; at < prefetched_row_bytes; at += cache_line)
+        __builtin_prefetch(row + at, 0, 2);
     }
   }
 

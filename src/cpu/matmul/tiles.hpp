@@ -115,8 +115,8 @@ void multiply_tile(const Tile& tile) {
   }
 
   const std::byte* b = tile.b;
-  const std::byte* later = b + tile.b_later;
-  const int64_t later_step = tile.b_later == 0 ? 0 : 64;
+  const std::byte* later = tile.later;
+  const int64_t later_step = tile.later_step;
   const int64_t* word = tile.a_words;
   const int64_t* const end = word + tile.words;
   do {
@@ -132,10 +132,10 @@ void multiply_tile(const Tile& tile) {
 #pragma GCC unroll 8
       for (int v = 0; v < vectors; ++v) sums[r][v] = Math::step(row, columns[v], sums[r][v]);
     }
+    const std::byte* ahead = b + tile.b_ahead;
+    asm("" : "+r"(ahead));  // or GCC spends a register on each line's offset, and spills others
 #pragma GCC unroll 8
-    for (size_t at = 0; at < vectors * sizeof(Stored); at += 64) {
-      __builtin_prefetch(b + tile.b_ahead + at);
-    }
+    for (size_t at = 0; at < vectors * sizeof(Stored); at += 64) __builtin_prefetch(ahead + at);
     __builtin_prefetch(later, 0, 2);
     later += later_step;
     b += tile.b_step;
