@@ -5,9 +5,9 @@
 #include "base/hash.hpp"
 #include "cpu/points.hpp"
 #include "cpu/regions.hpp"
-#include "micro/builder.hpp"
 #include "micro/merge_gathers.hpp"
 #include "tape/estimate.hpp"
+#include "tape/specialise.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -90,8 +90,8 @@ class Planner {
     PointsPlan plan{.fold = kernel_.fold, .rows_backward = kernel_.scan && kernel_.scan->reverse};
     std::optional<std::vector<micro::Op>> general;
     for (Region& region : cut_regions(kernel_, widest_element())) {
-      if (region.general && !general) general = specialise(whole_box(kernel_.box));
-      micro::Routine routine{region.general ? *general : specialise(region.box)};
+      if (region.general && !general) general = ops_within(whole_box(kernel_.box));
+      micro::Routine routine{region.general ? *general : ops_within(region.box)};
       RegionPlan& planned = plan.regions.emplace_back(RegionPlan{std::move(region.box)});
       std::vector<const SharedPort*> ports = renumber_ports(routine.ops);
       choose_levels(planned, ports, routine.ops);
@@ -170,39 +170,22 @@ class Planner {
     return std::max(-reached.lo, reached.hi - buffer.bytes / size) >= least_stray_bytes / size;
   }
 
-  // The kernel's micro-program, with the tests that `box` decides taken out.
-  std::vector<micro::Op> specialise(const Box& box) const {
-    micro::Builder builder;
-    std::vector<Value> values;
-    values.reserve(kernel_.ops.size());
-    for (micro::Op op : kernel_.ops) {
-      if (const auto test = tested_index(kernel_, op)) {
-        if (const Interval range = test->range(box); range.hi < 0 || range.lo >= 0) {
-          values.push_back(builder.integer(micro::Type::mask, range.hi < 0 ? 1 : 0));
-          continue;
-        }
-      }
-      for (Value& operand : op.operands) {
-        if (operand != Value::none) operand = values[index_of(operand)];
-      }
-      if (op.code == Code::load && op.operands[0] != Value::none &&
-          strays(kernel_.accesses[op.port], box)) {
-        op.detail = micro::load_strays;
-      }
-      if (has_port(op.code)) {
-        op.immediate += uses_[op.port].displacement;
-        op.port = uses_[op.port].port;
-      }
-      if (op.code == Code::gather) {
-        const SharedPort& port = ports_[op.port];
-        Value& index = op.operands[0];
-        if (port.wide_index) index = builder.convert(micro::Type::i64, index);
-        index = builder.apply(Code::multiply, index,
-                              builder.integer(builder.type_of(index), port.choice_stride));
-      }
-      values.push_back(builder.add(op));
-    }
-    return micro::merge_gathers(builder.finish());
+  std::vector<micro::Op> ops_within(const Box& box) const {
+    return micro::merge_gathers(
+        specialise(kernel_, box, [&](micro::Op& op, micro::Builder& builder) {
+          if (op.code == Code::load && op.operands[0] != Value::none &&
+              strays(kernel_.accesses[op.port], box)) {
+            op.detail = micro::load_strays;
+          }
+          op.immediate += uses_[op.port].displacement;
+          op.port = uses_[op.port].port;
+          if (op.code != Code::gather) return;
+          const SharedPort& port = ports_[op.port];
+          Value& index = op.operands[0];
+          if (port.wide_index) index = builder.convert(micro::Type::i64, index);
+          index = builder.apply(Code::multiply, index,
+                                builder.integer(builder.type_of(index), port.choice_stride));
+        }));
   }
 
   std::vector<const SharedPort*> renumber_ports(std::vector<micro::Op>& ops) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tape/specialise.hpp"
+
 namespace weft::cpu {
 namespace {
 
@@ -128,22 +130,6 @@ class Cutter {
 
 std::vector<Region> cut_regions(const Kernel& kernel, int element_bytes) {
   return Cutter(kernel, element_bytes).run();
-}
-
-std::optional<Affine> tested_index(const Kernel& kernel, const micro::Op& op) {
-  if (op.code != micro::Code::less) return std::nullopt;
-  const micro::Op& left = kernel.ops[index_of(op.operands[0])];
-  const micro::Op& right = kernel.ops[index_of(op.operands[1])];
-  if (left.code != micro::Code::coordinate || right.code != micro::Code::constant)
-    return std::nullopt;
-  const int64_t bound =
-      is_wide(right.type) ? right.immediate : static_cast<int32_t>(right.immediate);
-  Affine index = kernel.accesses[left.port].subscripts[0].at;
-  index.offset = left.immediate;
-  // A program's own test may compare with anything; one that is decided everywhere stays so.
-  const Interval range = index.range(whole_box(kernel.box));
-  index.offset -= std::clamp(bound, range.lo, range.hi + 1);
-  return index;
 }
 
 }  // namespace weft::cpu

@@ -15,7 +15,4 @@ struct Region {
 // element that the kernel moves.
 std::vector<Region> cut_regions(const tape::Kernel& kernel, int element_bytes);
 
-// If the operation tests a coordinate against a constant: it is true where `index` is negative.
-std::optional<tape::Affine> tested_index(const tape::Kernel& kernel, const micro::Op& op);
-
 }  // namespace weft::cpu

@@ -20,7 +20,8 @@ core_sources += files(
   'needs.cpp',
   'placement.cpp',
   'scalarize.cpp',
-  'stencils.cpp',
+  'specialise.cpp',
+    'stencils.cpp',
   'tape.cpp',
   'tile_cost.cpp',
 )

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "tape/estimate.hpp"
+#include "tape/specialise.hpp"
 
 namespace weft::tape {
 namespace {
@@ -35,6 +36,8 @@ constexpr double pack_byte_ns = 0.03;
 constexpr double hoarded_byte_ns = 0.5;
 
 constexpr double long_tile_surcharge = 0.1;  // for each doubling past `longest_tile_ns`
+
+constexpr double least_cut_volume = 1024;  // points; a smaller box is mostly border
 
 constexpr int64_t vector_unit = 16;
 // Multiples of the register tiles of src/cpu/matmul.
@@ -76,16 +79,31 @@ void add_stream(Profile& profile, const Kernel& kernel, const Access& access) {
   profile.streams.push_back(stream);
 }
 
-double point_ns(const Kernel& kernel, const Table<BufferId, Buffer>& buffers) {
-  if (kernel.kind == KernelKind::points) {
-    double instructions = 0;
-    double lane_bytes = 4;
-    for (const micro::Op& op : kernel.ops) {
-      instructions += cost_of(op);
-      if (is_wide(op.type)) lane_bytes = 8;
-    }
-    return instructions * instruction_ns * lane_bytes / vector_bytes;
+double point_ns(std::span<const micro::Op> ops) {
+  double instructions = 0;
+  double lane_bytes = 4;
+  for (const micro::Op& op : ops) {
+    instructions += cost_of(op);
+    if (is_wide(op.type)) lane_bytes = 8;
   }
+  return instructions * instruction_ns * lane_bytes / vector_bytes;
+}
+
+// Most of a stencil's operations choose between pieces, and only its borders run those.
+double mean_point_ns(const Kernel& kernel) {
+  auto is_test = [&](const micro::Op& op) { return tested_index(kernel, op).has_value(); };
+  if (volume(kernel.box) < least_cut_volume ||
+      std::none_of(kernel.ops.begin(), kernel.ops.end(), is_test))
+    return point_ns(kernel.ops);
+  Box middle;
+  for (const int64_t extent : kernel.box) middle.push_back({extent / 2, extent / 2});
+  const double inside = point_ns(specialise(kernel, middle, [](micro::Op&, micro::Builder&) {}));
+  const double border = std::min(1.0, vector_lanes / static_cast<double>(kernel.box.back()));
+  return std::lerp(inside, point_ns(kernel.ops), border);
+}
+
+double point_ns(const Kernel& kernel, const Table<BufferId, Buffer>& buffers) {
+  if (kernel.kind == KernelKind::points) return mean_point_ns(kernel);
   if (kernel.kind == KernelKind::loop) return 0;
   const double inner = volume(kernel.accesses[0].domain) / volume(kernel.box);
   const double bytes = byte_size(buffers[kernel.accesses[0].buffer].dtype);
