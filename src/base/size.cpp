@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/division.hpp"
 #include "base/error.hpp"
 #include "base/size_form.hpp"
 
@@ -189,7 +190,7 @@ AtomPointer make_atom(Atom atom) {
 int64_t floor_quotient(int64_t a, int64_t b) {
   if (b == 0) return 0;
   if (b == -1) return checked_difference(0, a);
-  return a / b - (a % b != 0 && (a < 0) != (b < 0));
+  return floor_div(a, b);
 }
 
 Size::Size(int64_t offset, std::vector<Term> terms) : constant_(offset) {

@@ -77,7 +77,7 @@ void Body::start_pack(const micro::Op& op) {
   const Port& port = ports_[op.port];
   const int64_t width = packing_.width;
   if (op.code == Code::load && transfer(op) == Transfer::proven) {
-    const int64_t start = tape::floor_div(port.at.offset, width) * width;
+    const int64_t start = floor_div(port.at.offset, width) * width;
     const int64_t shift = port.at.offset - start;
     const std::string low = aligned_pack(port, start);
     const std::string element = cat(".at[(p + ", shift, ") % ", width, ']');

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/division.hpp"
 #include "graph/draft.hpp"
 #include "math/scalar.hpp"
 
@@ -12,9 +13,6 @@ namespace {
 
 using Kind = Value::Kind;
 using O = Operation;
-
-static_assert(static_cast<int>(Op::pow) - static_cast<int>(Op::exp) ==
-              static_cast<int>(Function::pow));
 
 // (high + low) * 2^exponent, with high in [0.5, 1): some 100 bits, and no overflow.
 struct Wide {
@@ -99,10 +97,7 @@ Size fold_integers(O operation, int64_t a, int64_t b) {
     case O::subtract: return Size(a) - b;
     case O::multiply: return Size(a) * b;
     case O::floor_divide: return floor_divide(Size(a), b);
-    case O::remainder: {
-      const int64_t rest = b == -1 ? 0 : a % b;
-      return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
-    }
+    case O::remainder: return floor_mod(a, b);
     case O::pow: return integer_power(a, b);
     case O::minimum: return std::min(a, b);
     case O::maximum: return std::max(a, b);
@@ -139,7 +134,7 @@ double fold_reals(O operation, double a, double b) {
   }
   const Op op = info_of(operation).primitive;
   ensure(is_rounded_math(op), "every operation on reals folds");
-  return math::apply(static_cast<Function>(static_cast<int>(op) - static_cast<int>(Op::exp)), a, b);
+  return math::apply(function_of(op), a, b);
 }
 
 Value fold_real_call(O operation, double a, double b) {

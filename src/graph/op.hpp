@@ -1,6 +1,8 @@
 #pragma once
 #include <cstdint>
 
+#include "math/function.hpp"
+
 namespace weft {
 
 // The primitives. The builder lowers the rest of the language onto these: `clip`, `mean`, `stack`,
@@ -67,5 +69,11 @@ constexpr bool is_test(Op op) { return is_comparison(op) || op == Op::isnan || o
 constexpr bool is_rounded_math(Op op) { return op >= Op::exp && op <= Op::pow; }
 constexpr bool is_reduction(Op op) { return op >= Op::sum && op <= Op::argmin; }
 constexpr bool is_scan(Op op) { return op >= Op::cumsum && op <= Op::cummin; }
+
+// Of rounded math, which both enums list in one order.
+constexpr Function function_of(Op op) {
+  return static_cast<Function>(static_cast<int>(op) - static_cast<int>(Op::exp));
+}
+static_assert(function_of(Op::pow) == Function::pow);
 
 }  // namespace weft

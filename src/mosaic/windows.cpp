@@ -7,8 +7,6 @@
 namespace weft::mosaic {
 namespace {
 
-using tape::floor_div;
-
 // The least multiple of `unit` that divides the tile and holds `count`.
 int64_t edge_block(int64_t tile, int64_t unit, int64_t count) {
   int64_t block = tape::round_up(count, unit);

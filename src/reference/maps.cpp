@@ -28,11 +28,7 @@ int64_t on_integers(Op op, DType dtype, int64_t a, int64_t b) {
 
 template <typename Real>
 Real on_floats(Op op, Real a, Real b) {
-  constexpr int first_function = static_cast<int>(Op::exp);
-  static_assert(static_cast<int>(Op::pow) - first_function == static_cast<int>(Function::pow));
-  if (is_rounded_math(op)) {
-    return math::apply(static_cast<Function>(static_cast<int>(op) - first_function), a, b);
-  }
+  if (is_rounded_math(op)) return math::apply(function_of(op), a, b);
   switch (op) {
     case Op::negate: return -a;
     case Op::abs: return std::fabs(a);

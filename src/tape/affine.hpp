@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/division.hpp"
 #include "base/dtype.hpp"
 #include "base/size.hpp"
 
@@ -45,9 +46,6 @@ IndexMap identity_map(const Extents& extents);  // an axis of one element is the
 IndexMap compose(const IndexMap& outer, const IndexMap& inner);
 bool depends_on(const IndexMap& index, size_t axis);
 
-constexpr int64_t floor_div(int64_t a, int64_t b) {
-  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
-}
 constexpr int64_t ceil_div(int64_t a, int64_t b) { return -floor_div(-a, b); }
 constexpr int64_t round_up(int64_t a, int64_t unit) { return ceil_div(a, unit) * unit; }
 

@@ -269,9 +269,7 @@ Value scalarize(Builder& builder, const Flow& flow, const Term& map,
   const Value y = operands.size() > 1 ? operands[1] : Value::none;
   const Value z = operands.size() > 2 ? operands[2] : Value::none;
   if (is_rounded_math(map.op)) {
-    static_assert(static_cast<int>(Op::pow) - static_cast<int>(Op::exp) + 1 == function_count);
-    const auto function =
-        static_cast<uint8_t>(static_cast<int>(map.op) - static_cast<int>(Op::exp));
+    const auto function = static_cast<uint8_t>(function_of(map.op));
     const Value result = builder.add({Code::function, builder.type_of(x), function, 0, {x, y, z}});
     return settle(builder, map.dtype, result);
   }
