@@ -101,12 +101,12 @@ class Planner {
       plan.carry_bytes = std::max(plan.carry_bytes, staging.end());
       if (!staging.empty()) planned.staging = std::move(staging);
       plan.most_ports = std::max(plan.most_ports, (planned.staging ? 2 : 1) * ports.size());
-      std::vector<bool> distant;
+      std::vector<Walk> walks(ports.size());
       for (size_t port = 0; port < ports.size(); ++port) {
         const bool copied = routine.ports[port].step != step_along(planned.columns, *ports[port]);
-        distant.push_back(ports[port]->distant && !copied);
+        if (ports[port]->distant && !copied) walks[port] = walk_of(*ports[port]);
       }
-      prefetch_along(routine, distant);
+      prefetch_along(routine, walks);
       if (!planned.staging) describe_whole_rows(planned, region.general, routine);
       planned.routine = routines.add(std::move(routine));
     }
@@ -296,6 +296,16 @@ class Planner {
           });
       return std::max(1.0, call_instructions / vectors) - static_cast<double>(transposed);
     });
+  }
+
+  Walk walk_of(const SharedPort& port) const {
+    Walk walk;
+    for (size_t axis = 0; axis < kernel_.box.size(); ++axis) {
+      if (const int64_t stride = port.plan.strides[axis]; stride != 0)
+        walk.emplace_back(std::abs(stride), kernel_.box[axis]);
+    }
+    std::sort(walk.rbegin(), walk.rend());
+    return walk;
   }
 
   // These only hint, so they have no say in the levels.

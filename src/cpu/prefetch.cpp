@@ -23,6 +23,7 @@ constexpr int64_t longest_prefetched_step = 8;
 // A tap this few bytes behind another finds its lines in a cache. Asking for them too crowds out
 // the leader's prefetches: on Zen 5, heat3d takes a quarter longer.
 constexpr int64_t farthest_follower = 1 << 20;
+constexpr size_t most_leaders = 64;
 
 // How many elements on from a point the routine will be, `lead_bytes` later.
 int64_t lead_along(const micro::Port& port, int64_t columns, int64_t lead_bytes) {
@@ -31,6 +32,17 @@ int64_t lead_along(const micro::Port& port, int64_t columns, int64_t lead_bytes)
   const bool rows_follow = port.row_step >= 0 && port.row_step <= row + row / 8;
   if (rows_follow || row * size > longest_prefetched_row) return lead_bytes / size;
   return port.row_step * tape::ceil_div(lead_bytes, row * size);
+}
+
+// Whether a tap reads mostly the lines that one so many bytes ahead has read. The next plane of a
+// stencil does; the next of several fields, or the rows that a stride skips, do not.
+bool follows(const Walk& walk, int64_t bytes) {
+  if (bytes > farthest_follower) return false;
+  for (const auto& [stride, count] : walk) {
+    const int64_t steps = floor_div(2 * bytes + stride, 2 * stride);
+    bytes -= std::clamp(steps, -count / 2, count / 2) * stride;
+  }
+  return std::abs(bytes) < static_cast<int64_t>(cache_line);
 }
 
 double work_of(const tape::Member& member, const Extents& tile) {
@@ -124,21 +136,30 @@ bool is_worth_prefetching(const micro::Port& port, int64_t columns) {
   return !port.streaming && port.step >= 1 && port.step <= longest_prefetched_step && columns > 1;
 }
 
-void prefetch_along(micro::Routine& routine, const std::vector<bool>& distant) {
-  std::set<std::pair<uint32_t, int64_t>> taps;
+void prefetch_along(micro::Routine& routine, std::span<const Walk> walks) {
+  std::set<std::pair<uint32_t, int64_t>, std::greater<>> taps;
   for (const micro::Op& op : routine.ops) {
-    if ((op.code == micro::Code::load || op.code == micro::Code::store) && distant[op.port] &&
+    if ((op.code == micro::Code::load || op.code == micro::Code::store) &&
+        !walks[op.port].empty() &&
         is_worth_prefetching(routine.ports[op.port], routine.max_columns)) {
       taps.emplace(op.port, op.immediate);
     }
   }
   std::vector<micro::Prefetch> leaders;
-  for (auto tap = taps.begin(); tap != taps.end(); ++tap) {
-    const auto [which, position] = *tap;
-    const int64_t near = farthest_follower / byte_size(routine.ports[which].dtype);
-    const auto next = std::next(tap);
-    if (next != taps.end() && next->first == which && next->second - position <= near) continue;
-    leaders.push_back({which, position});
+  std::vector<micro::Prefetch> lasts;  // behind each leader
+  for (const auto& [which, position] : taps) {
+    const micro::Prefetch tap{which, position};
+    const auto last = std::find_if(lasts.begin(), lasts.end(), [&](const micro::Prefetch& ahead) {
+      return ahead.port == tap.port &&
+             follows(walks[tap.port],
+                     (ahead.immediate - tap.immediate) * byte_size(routine.ports[tap.port].dtype));
+    });
+    if (last != lasts.end()) {
+      *last = tap;
+    } else if (leaders.size() < most_leaders) {
+      leaders.push_back(tap);
+      lasts.push_back(tap);
+    }
   }
   for (const auto [which, position] : leaders) {
     const int64_t lead = std::clamp(tape::round_up(all_leads / std::ssize(leaders), cache_line),

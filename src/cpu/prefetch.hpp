@@ -21,8 +21,12 @@ struct Lookahead {
 // For each member. Errands spread the group's traffic over its members as their arithmetic is.
 std::vector<Lookahead> plan_lookaheads(const tape::Tape& tape, const tape::Group& group);
 
-// Adds hints for what the routine itself will soon need of the ports that are `distant`.
-void prefetch_along(micro::Routine& routine, const std::vector<bool>& distant);
+// How a port passes over its array: a stride in bytes and a count for each axis, the longest stride
+// first.
+using Walk = std::vector<std::pair<int64_t, int64_t>>;
+
+// Adds hints for what the routine itself will soon need of each port whose walk is not empty.
+void prefetch_along(micro::Routine& routine, std::span<const Walk> walks);
 
 bool is_worth_prefetching(const micro::Port& port, int64_t columns);
 
