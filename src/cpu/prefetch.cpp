@@ -24,6 +24,7 @@ constexpr int64_t longest_prefetched_step = 8;
 // the leader's prefetches: on Zen 5, heat3d takes a quarter longer.
 constexpr int64_t farthest_follower = 1 << 20;
 constexpr size_t most_leaders = 64;
+constexpr size_t most_with_stores = 24;  // chemistry, with 48, takes 6% less time without theirs
 
 // How many elements on from a point the routine will be, `lead_bytes` later.
 int64_t lead_along(const micro::Port& port, int64_t columns, int64_t lead_bytes) {
@@ -43,6 +44,42 @@ bool follows(const Walk& walk, int64_t bytes) {
     bytes -= std::clamp(steps, -count / 2, count / 2) * stride;
   }
   return std::abs(bytes) < static_cast<int64_t>(cache_line);
+}
+
+struct Tap {
+  uint32_t port;
+  int64_t position;
+  bool stores;
+
+  auto operator<=>(const Tap&) const = default;
+};
+
+// The taps that are the first to reach their lines.
+std::vector<Tap> find_leaders(const micro::Routine& routine, std::span<const Walk> walks) {
+  std::set<Tap, std::greater<>> taps;
+  for (const micro::Op& op : routine.ops) {
+    const bool stores = op.code == micro::Code::store;
+    if ((stores || op.code == micro::Code::load) && !walks[op.port].empty() &&
+        is_worth_prefetching(routine.ports[op.port], routine.max_columns)) {
+      taps.insert({op.port, op.immediate, stores});
+    }
+  }
+  std::vector<Tap> leaders;
+  std::vector<Tap> lasts;  // behind each leader
+  for (const Tap& tap : taps) {
+    const int64_t size = byte_size(routine.ports[tap.port].dtype);
+    const auto last = std::find_if(lasts.begin(), lasts.end(), [&](const Tap& ahead) {
+      return ahead.port == tap.port &&
+             follows(walks[tap.port], (ahead.position - tap.position) * size);
+    });
+    if (last != lasts.end()) {
+      *last = tap;
+    } else if (leaders.size() < most_leaders) {
+      leaders.push_back(tap);
+      lasts.push_back(tap);
+    }
+  }
+  return leaders;
 }
 
 double work_of(const tape::Member& member, const Extents& tile) {
@@ -137,35 +174,13 @@ bool is_worth_prefetching(const micro::Port& port, int64_t columns) {
 }
 
 void prefetch_along(micro::Routine& routine, std::span<const Walk> walks) {
-  std::set<std::pair<uint32_t, int64_t>, std::greater<>> taps;
-  for (const micro::Op& op : routine.ops) {
-    if ((op.code == micro::Code::load || op.code == micro::Code::store) &&
-        !walks[op.port].empty() &&
-        is_worth_prefetching(routine.ports[op.port], routine.max_columns)) {
-      taps.emplace(op.port, op.immediate);
-    }
-  }
-  std::vector<micro::Prefetch> leaders;
-  std::vector<micro::Prefetch> lasts;  // behind each leader
-  for (const auto& [which, position] : taps) {
-    const micro::Prefetch tap{which, position};
-    const auto last = std::find_if(lasts.begin(), lasts.end(), [&](const micro::Prefetch& ahead) {
-      return ahead.port == tap.port &&
-             follows(walks[tap.port],
-                     (ahead.immediate - tap.immediate) * byte_size(routine.ports[tap.port].dtype));
-    });
-    if (last != lasts.end()) {
-      *last = tap;
-    } else if (leaders.size() < most_leaders) {
-      leaders.push_back(tap);
-      lasts.push_back(tap);
-    }
-  }
-  for (const auto [which, position] : leaders) {
-    const int64_t lead = std::clamp(tape::round_up(all_leads / std::ssize(leaders), cache_line),
-                                    shortest_lead, longest_lead);
-    routine.prefetches.push_back(
-        {which, position + lead_along(routine.ports[which], routine.max_columns, lead)});
+  std::vector<Tap> leaders = find_leaders(routine, walks);
+  if (leaders.size() > most_with_stores) std::erase_if(leaders, [](Tap tap) { return tap.stores; });
+  for (const Tap& tap : leaders) {
+    const int64_t share = tape::round_up(all_leads / std::ssize(leaders), cache_line);
+    const int64_t lead = lead_along(routine.ports[tap.port], routine.max_columns,
+                                    std::clamp(share, shortest_lead, longest_lead));
+    routine.prefetches.push_back({tap.port, tap.position + lead});
   }
 }
 
