@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <thread>
 
+#include "tape/estimate.hpp"
+
 namespace weft::cpu {
 namespace {
 
 // With fewer, computing a row costs less than handing the result from core to core.
-constexpr size_t least_operations_for_turns = 8;
+constexpr int64_t least_operations_for_turns = 8;
 // About a tile's time. Yielding sooner would give the core away for far longer than the wait.
 constexpr int spins_before_yielding = 1 << 16;
 
@@ -46,8 +48,10 @@ class Summation {
     if (tasks_ == 1) return add(0, whole_, result_);
     if (sum_.partial_bytes() > 0) return add_partials();
     if (sum_.knows_ids_ahead() && add_as_sorted()) return;
-    size_t operations = 0;
-    for (const tape::Member& member : group_.group.members) operations += member.kernel.ops.size();
+    int64_t operations = 0;
+    for (const tape::Member& member : group_.group.members) {
+      for (const micro::Op& op : member.kernel.ops) operations += tape::cost_of(op);
+    }
     if (operations >= least_operations_for_turns || (operations > 0 && sum_.has_small_result())) {
       return add_in_turns();
     }

@@ -133,6 +133,23 @@ TEST_CASE("eight threads share a program and its params, each with its instance"
   CHECK(right == 24);
 }
 
+TEST_CASE("threads add unsorted segments in the order of one") {
+  Floats x(60'000);
+  for (size_t i = 0; i < x.size(); ++i) x[i] = static_cast<float>(i % 977) / 7;
+  auto sums = [&](int64_t threads) {
+    Floats few(50);
+    Floats many(5000);
+    const Instance instance = start(
+        "dim N\ninput x: f32[N]\nids = arange(N) * 7919 % 5000\n"
+        "output few = segment_sum(sin(x), ids // 100, 50)\n"
+        "output many = segment_sum(cos(x), ids, 5000)\n",
+        {{WEFT_OPTION_THREADS, threads}});
+    MUST(run(instance, {view(x)}, {view(few), view(many)}));
+    return std::pair(few, many);
+  };
+  CHECK(sums(3) == sums(1));
+}
+
 TEST_CASE("threads share a context's workers") {
   const Context context = context_with({{WEFT_OPTION_THREADS, 3}});
   std::atomic<int> right = 0;
