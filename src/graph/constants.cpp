@@ -104,6 +104,10 @@ NodeId beside(Draft& draft, const Value& value, DType dtype) {
   if (value.is(Kind::array)) {
     const DType own = draft.dtype(draft.use(value));
     if (own == dtype) return value.node();
+    if (own == DType::boolean || dtype == DType::boolean) {
+      refuse("the dtypes differ; cast the bool with ", name_of(own == DType::boolean ? dtype : own),
+             "(...), or choose with where(p, a, b)");
+    }
     refuse("the dtypes differ; cast one with ", name_of(dtype), "(...) or the other with ",
            name_of(own), "(...)");
   }

@@ -44,12 +44,14 @@ NodeId reduction_call(Draft& draft, const Call& call) {
   const OperationInfo& info = info_of(call.operation);
   const Op op = info.primitive;
   const Value& second = call.arguments[1];
+  const Value& first = call.arguments[0];
+  const bool has_no_axis =
+      first.is_literal() || (first.is(Kind::array) && draft.rank(draft.use(first)) == 0);
   if ((op == Op::max || op == Op::min) &&
-      (second.is(Kind::array) || second.is(Kind::real) ||
-       (second.is_literal() && call.arguments[0].is_literal()))) {
+      (second.is(Kind::array) || second.is(Kind::real) || (second.is_literal() && has_no_axis))) {
     refuse("that reduces one array; ", info.name, "imum(a, b) compares two");
   }
-  const NodeId x = array_argument(draft, call.arguments[0], info.domain);
+  const NodeId x = array_argument(draft, first, info.domain);
   const std::vector<int> axes = folded_axes(draft, second, draft.rank(x), op);
   const bool keeps = flag_argument(draft, call.arguments[2], "keepdims");
 

@@ -79,7 +79,7 @@ void add_range(Draft& draft, Region& region, const Value& range, const Size& ext
 void add_index(Draft& draft, Region& region, const Value& value, const Size& extent) {
   if (value.is(Kind::array) || value.is(Kind::list)) {
     refuse("an index must be constant; take(x, index, axis) gathers by an array, ",
-           "and where(p, a, b) chooses by a mask");
+           "put(table, index, rows) writes by one, and where(p, a, b) chooses by a mask");
   }
   const Size index = size_argument(draft, value, "an index");
   auto message = [&] {

@@ -15,4 +15,7 @@ std::string attribute_hint(std::string_view owner, std::string_view attribute);
 // The habit's hint if there is one, and otherwise the candidate that `name` may be a slip for.
 std::string name_hint(std::string_view name, std::span<const std::string_view> candidates);
 
+// For an argument's name that is none of the function's `parameters`.
+std::string parameter_hint(std::string_view keyword, std::span<const std::string_view> parameters);
+
 }  // namespace weft

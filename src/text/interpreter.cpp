@@ -201,7 +201,8 @@ class Interpreter {
         const std::string_view keyword = name(item.keyword);
         slot = std::find(parameters.begin(), parameters.end(), keyword) - parameters.begin();
         if (slot == parameters.size()) {
-          reject(signature(), " has no parameter `", keyword, '`', name_hint(keyword, parameters));
+          reject(signature(), " has no parameter `", keyword, '`',
+                 parameter_hint(keyword, parameters));
         }
         if (is_given(bound[slot])) reject(signature(), " is given `", keyword, "` twice");
       }

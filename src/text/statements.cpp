@@ -162,6 +162,11 @@ class StatementReader {
 
   void read_declaration(Role role) {
     const Token& declared = name();
+    if (token_->is(",")) reject("declare one name a line, each with its type");
+    if (token_->is("=")) {
+      reject("a declaration takes a type, as in `", declared.text,
+             ": f32`, and no value; name a constant as in `", declared.text, " = 0.5`");
+    }
     if (!accept(":")) refuse_token(*token_, cat("a type, as in `", declared.text, ": f32[N]`"));
     const std::optional<DType> dtype = dtype_named(token_->text);
     if (!dtype) {
