@@ -10,11 +10,16 @@ namespace {
 
 void expect_all_given(const Job& job) {
   std::string missing;
+  std::string advice = "Pass -i NAME=FILE.npy, or --random SEED.";
   for (const Part& part : parts_of(job.program.get(), {WEFT_INPUT, WEFT_PARAM})) {
     if (job.given.contains(part.name) || (part.role == WEFT_PARAM && job.holds_params)) continue;
     missing += "weft: nothing gives " + text_of(part) + "\n";
+    if (part.role == WEFT_PARAM) {
+      advice =
+          "Pass -i NAME=FILE.npy, -i FILE.safetensors for all that it holds, or --random SEED.";
+    }
   }
-  if (!missing.empty()) throw Failure(missing + "Pass -i NAME=FILE.npy, or --random SEED.");
+  if (!missing.empty()) throw Failure(missing + advice);
 }
 
 std::vector<weft_array> shapes_of(const Job& job, weft_instance* instance,

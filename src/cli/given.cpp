@@ -60,6 +60,7 @@ std::optional<Given> parse_number(const Part& part, std::string text, const std:
 }
 
 mode_t file_kind(const std::string& path) {
+  if (path == files::standard_input) return S_IFIFO;
   struct stat status{};
   return stat(path.c_str(), &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
@@ -78,8 +79,14 @@ Given decode_tensor(const std::string& path, files::Bytes file) {
   return {path, StoredArray{.type = type_of(array), .stored = *elements}, elements};
 }
 
-std::vector<Given> list_file(const std::string& path, const files::NameFilter& wanted) {
-  const auto file = std::make_shared<const files::InputFile>(path, max_piped_bytes);
+using DataFile = std::shared_ptr<const files::InputFile>;
+
+DataFile open_data(const std::string& path) {
+  return std::make_shared<const files::InputFile>(path, max_piped_bytes);
+}
+
+std::vector<Given> list_file(const std::string& path, const DataFile& file,
+                             const files::NameFilter& wanted) {
   if (path.ends_with(".pb")) return {decode_tensor(path, file->bytes())};
   std::vector<Given> listed;
   try {
@@ -91,6 +98,13 @@ std::vector<Given> list_file(const std::string& path, const files::NameFilter& w
     throw Failure(path + ": " + error.what());
   }
   return listed;
+}
+
+// Such as "'a' and 2 more". Empty if there are none.
+std::string first_of(const std::vector<std::string>& names) {
+  std::string text = names.empty() ? "" : files::excerpt(names.front());
+  if (names.size() > 1) text += " and " + std::to_string(names.size() - 1) + " more";
+  return text;
 }
 
 class Finder {
@@ -132,14 +146,29 @@ class Finder {
     if (!given && file_kind(value) == 0 && errno == ENOENT) {
       throw Failure(origin + ": '" + value + "' is not a number, and there is no such file");
     }
-    if (!given) given = member(part, value);
+    if (!given) {
+      const bool is_folder = file_kind(value) == S_IFDIR;
+      given = member(part, is_folder ? value + "/" + files::npy_name(part.name) : value);
+    }
     given->by_name = true;
     keep(part.name, std::move(*given));
   }
 
+  // The array of that name, or else the file's only one: `np.savez(path, x)` calls it arr_0.
   static Given member(const Part& part, const std::string& path) {
-    auto listed = list_file(path, [&](std::string_view name) { return name == part.name; });
-    if (listed.empty()) throw Failure(path + ": it holds no array named '" + part.name + "'");
+    const auto file = open_data(path);
+    std::vector<std::string> others;
+    auto listed = list_file(path, file, [&](std::string_view name) {
+      if (name != part.name) others.emplace_back(name);
+      return name == part.name;
+    });
+    if (listed.empty() && others.size() == 1) {
+      listed = list_file(path, file, [](std::string_view) { return true; });
+    }
+    if (listed.empty()) {
+      throw Failure(path + ": it holds " + (others.empty() ? "" : first_of(others) + ", but ") +
+                    "no array named '" + part.name + "'");
+    }
     return std::move(listed.front());
   }
 
@@ -158,15 +187,14 @@ class Finder {
     // Outputs are passed over in silence, so that one run's results can start the next.
     std::vector<std::string> unused;
     bool has_members = false;
-    std::vector<Given> listed = list_file(path, [&](std::string_view view) {
+    std::vector<Given> listed = list_file(path, open_data(path), [&](std::string_view view) {
       has_members = true;
       if (parts_.contains(view)) return true;
       const std::string name(view);
       if (weft_program_find(program_, WEFT_OUTPUT, name.c_str()) < 0) unused.push_back(name);
       return false;
     });
-    std::string others = unused.empty() ? "" : files::excerpt(unused.front());
-    if (unused.size() > 1) others += " and " + std::to_string(unused.size() - 1) + " more";
+    const std::string others = first_of(unused);
     // What `weft import` writes for a model without weights is as good as any other such file.
     const bool is_void = !has_members && weft_program_count(program_, WEFT_PARAM) == 0;
     if (listed.empty() && !is_void) {

@@ -32,7 +32,7 @@ void import_command(const Options& options) {
   const std::string& path = options.output;
   const std::string params_path = params_path_for(path);
   if (!is_model(options.program)) throw UsageError("import takes a .onnx file");
-  if (path.empty() || path == params_path || is_model(path)) {
+  if (path.empty() || path.ends_with('/') || path == params_path || is_model(path)) {
     throw UsageError("import needs -o FILE.weft");
   }
   files::expect_writable_folder(files::folder_of(path));

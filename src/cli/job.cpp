@@ -7,6 +7,7 @@
 #include "cli/stopwatch.hpp"
 #include "files/bytes.hpp"
 #include "files/input_file.hpp"
+#include "files/write.hpp"
 
 namespace weft::cli {
 namespace {
@@ -14,6 +15,9 @@ namespace {
 constexpr int64_t assumed_dim = 64;
 
 void parse_program(Job& job, const std::string& path) {
+  if (files::names_array_file(path)) {
+    throw UsageError("'" + path + "' is data, and no program; write weft COMMAND PROG -i " + path);
+  }
   int64_t most_bytes = 0;
   check(weft_context_get(job.context.get(), WEFT_LIMIT_SOURCE_BYTES, &most_bytes));
   const files::InputFile file(path, most_bytes);
@@ -32,7 +36,11 @@ Job open_job(const Options& options) {
   Job job;
   job.context = make<Context>(weft_context_new);
   for (const Setting& setting : options.settings) {
-    check(weft_context_set(job.context.get(), setting.option, setting.value));
+    const Error error(weft_context_set(job.context.get(), setting.option, setting.value));
+    if (weft_error_code(error.get()) == WEFT_ERROR_ARGUMENT) {
+      throw UsageError(weft_error_message(error.get()));
+    }
+    if (error) throw Failure(std::string("weft: ") + weft_error_message(error.get()));
   }
   job.dims = options.dims;
   if (is_model(options.program)) {

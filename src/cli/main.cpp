@@ -33,7 +33,7 @@ void dispatch(std::span<const char* const> words) {
   Options options;
   if (const Command* command = parse_command_line(words, commands, options)) command->run(options);
   if (std::fflush(stdout) != 0 || std::ferror(stdout)) {
-    throw Failure(std::string("cannot write to standard output: ") + std::strerror(errno));
+    throw Failure(std::string("weft: cannot write to standard output: ") + std::strerror(errno));
   }
 }
 

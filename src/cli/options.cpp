@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 
@@ -107,9 +108,23 @@ void add_engine_options(CLI::App& app, Options& options) {
       "Compute the whole square under a banded mask");
 }
 
+void add_output(CLI::App& app, Options& options, const std::string& value,
+                const std::string& help) {
+  add(app, "-o,--output", value, help, [&](const std::string& text) {
+    if (text.empty()) throw UsageError("-o needs a path");
+    if (text == "-") throw UsageError("-o needs a path: no file is written to standard output");
+    if (!options.output.empty() && options.output != text) {
+      throw UsageError("-o gives two paths, '" + options.output + "' and '" + text + "'");
+    }
+    options.output = text;
+  });
+}
+
 void add_target_options(CLI::App& app, Options& options) {
   add(app, "--target", "cuda|mosaic", "The device", [&](const std::string& text) {
-    if (text.empty()) throw UsageError("--target needs a name");
+    if (text != "cuda" && text != "mosaic") {
+      throw UsageError("--target needs one of cuda|mosaic, and got '" + text + "'");
+    }
     options.target = text;
   });
   add(app, "--set", "NAME=VALUE", "An option of the target, such as arch=sm_90",
@@ -142,19 +157,12 @@ void add_command(CLI::App& parent, const Command& command, Options& options) {
   };
   app.add_option("PROG", set_program, "A .weft or .onnx file")->required();
   if (command.takes & takes_output) {
-    add(app, "-o,--output", "FOLDER|FILE.npz|FILE.safetensors",
-        "Where results go; without it they are printed, abridged", [&](const std::string& text) {
-          if (text.empty()) throw UsageError("-o needs a path");
-          options.output = text;
-        });
+    add_output(app, options, "FOLDER|FILE.npy|FILE.npz|FILE.safetensors",
+               "Where results go; without it they are printed, abridged");
   }
-  if (command.takes & takes_folder) {
-    add(app, "-o,--output", "FOLDER", "Where the files go",
-        [&](const std::string& text) { options.output = text; });
-  }
+  if (command.takes & takes_folder) add_output(app, options, "FOLDER", "Where the files go");
   if (command.takes & takes_program_file) {
-    add(app, "-o,--output", "FILE.weft", "Where the program goes",
-        [&](const std::string& text) { options.output = text; });
+    add_output(app, options, "FILE.weft", "Where the program goes");
   }
   if (command.takes & takes_target) add_target_options(app, options);
   if (command.takes & takes_steps) {
@@ -181,6 +189,16 @@ void add_command(CLI::App& parent, const Command& command, Options& options) {
   add_engine_options(app, options);
 }
 
+// CLI11 would list them backwards.
+[[noreturn]] void refuse_extras(const std::string& command,
+                                const std::vector<std::string>& extras) {
+  const auto option =
+      std::ranges::find_if(extras, [](const std::string& word) { return word.starts_with('-'); });
+  if (option != extras.end()) throw UsageError(command + " has no option " + *option);
+  throw UsageError(command + " takes one program, and '" + extras.front() +
+                   "' is left over; each array needs its own -i, and each size its own --dim");
+}
+
 }  // namespace
 
 const Command* parse_command_line(std::span<const char* const> words,
@@ -196,14 +214,21 @@ const Command* parse_command_line(std::span<const char* const> words,
     if (words.size() > 1 && words[1] == std::string_view(command.name)) chosen = &command;
   }
   const std::string no_command = "start with a command: one of " + names;
+  std::vector<const char*> line(words.begin(), words.end());
+  if (line.size() > 1 && line[1] == std::string_view("help")) {
+    line.erase(line.begin() + 1);
+    line.push_back("--help");
+  }
   try {
-    app.parse(static_cast<int>(words.size()), words.data());
+    app.parse(static_cast<int>(line.size()), line.data());
   } catch (const CLI::CallForVersion& version) {
     std::puts(version.what());
     return nullptr;
   } catch (const CLI::Success&) {
     std::fputs(app.help().c_str(), stdout);
     return nullptr;
+  } catch (const CLI::ExtrasError&) {
+    if (chosen) refuse_extras(chosen->name, app.remaining(true));
   } catch (const CLI::ParseError& error) {
     if (chosen) throw UsageError(error.what());
   }

@@ -9,7 +9,8 @@
 namespace weft::files {
 
 InputFile::InputFile(const std::string& path, size_t max_unmapped_bytes) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(path == standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                               : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (file.number() < 0 || fstat(file.number(), &status) != 0) fail_to("read", path);
 

@@ -3,6 +3,9 @@
 
 namespace weft::files {
 
+// The path that stands for it.
+constexpr std::string_view standard_input = "-";
+
 // The bytes of a file: mapped where it can be, and otherwise, as for a pipe, read to its end.
 class InputFile {
  public:

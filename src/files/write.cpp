@@ -1,5 +1,10 @@
 #include "files/write.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
 #include "files/npy.hpp"
 #include "files/npz.hpp"
 #include "files/safetensors.hpp"
@@ -14,15 +19,35 @@ void write_only_array(std::span<const ArrayView> arrays, const Sink& sink) {
   write_npy(arrays.front(), sink);
 }
 
+// From the last dot on, in lower case. Empty if there is none.
+std::string ending_of(const std::string& path) {
+  std::string ending = path.substr(std::min(path.rfind('.'), path.size()));
+  for (char& letter : ending) {
+    if ('A' <= letter && letter <= 'Z') letter |= ' ';
+  }
+  return ending;
+}
+
 // Null for a folder.
 Writer writer_for(const std::string& path) {
-  if (path.ends_with(".npy")) return write_only_array;
-  if (path.ends_with(".npz")) return write_npz;
-  if (path.ends_with(".safetensors")) return write_safetensors;
+  const std::string ending = ending_of(path);
+  if (ending == ".npy") return write_only_array;
+  if (ending == ".npz") return write_npz;
+  if (ending == ".safetensors") return write_safetensors;
   return nullptr;
 }
 
+// Whoever names a new out.csv does not mean a folder, as they would by run.1.
+bool names_other_format(const std::string& path) {
+  constexpr auto endings = std::to_array<std::string_view>(
+      {".bin", ".csv", ".gz",  ".h5", ".hdf5", ".jpg", ".json", ".mat", ".nc",  ".onnx", ".parquet",
+       ".pb",  ".pkl", ".png", ".pt", ".pth",  ".raw", ".tsv",  ".txt", ".wav", ".zip"});
+  return std::ranges::count(endings, ending_of(path)) > 0 && access(path.c_str(), F_OK) != 0;
+}
+
 }  // namespace
+
+bool names_array_file(const std::string& path) { return writer_for(path) != nullptr; }
 
 std::string npy_name(std::string_view array_name) {
   std::string name;
@@ -37,6 +62,10 @@ void expect_savable(const std::string& path, size_t array_count) {
   if (writer == write_only_array && array_count != 1) {
     throw Error(path + ": a .npy file holds one array, and there are " +
                 std::to_string(array_count) + "; name a folder, a .npz or a .safetensors file");
+  }
+  if (names_other_format(path)) {
+    throw Error(path + ": " + ending_of(path) + " is never written; name a .npy, .npz or " +
+                ".safetensors file, or end a folder's name with /");
   }
   expect_writable_folder(writer ? folder_of(path) : path);
 }

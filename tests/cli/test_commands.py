@@ -25,6 +25,8 @@ def test_version_and_help(weft):
     assert re.fullmatch(r"weft \d+\.\d+\.\d+\n", weft("--version").stdout)
     assert "explain" in weft("--help").stdout
     assert "--steps" in weft("run", "--help").stdout
+    assert weft("help").stdout == weft("--help").stdout
+    assert weft("help", "run").stdout == weft("run", "--help").stdout
 
 
 @pytest.mark.parametrize(
@@ -41,7 +43,14 @@ def test_version_and_help(weft):
         ("run p.weft --dim H=-1", "-1"),
         ("run p.weft --dim H=1 --dim H=2", "two values"),
         ("run p.weft -i rate=", "rate="),
-        ("check p.weft --steps 2", "--steps"),
+        ("check p.weft --steps 2", "check has no option --steps"),
+        ("run p.weft -i a.npy b.npy", "'b.npy' is left over"),
+        ("run u.npy", "PROG -i u.npy"),
+        ("run p.weft -o a -o b", "two paths"),
+        ("run p.weft -o -", "standard output"),
+        ("run p.weft --threads 100000", "100000"),
+        ("emit p.weft -o out --target gpu", "cuda|mosaic"),
+        ("import m.onnx -o folder/", "-o FILE.weft"),
         ("explain p.weft --json --dot", "one of"),
     ],
 )

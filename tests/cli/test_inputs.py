@@ -1,5 +1,7 @@
 """-i, --dim, --cast and --random."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -53,6 +55,27 @@ def test_results_start_the_next_run_in_place(weft, out):
     weft("run", program, "--steps", 3, "-o", out)
     assert weft("run", program, "-i", out, "--steps", 2, "-o", out).stderr == ""
     assert weft.results(program, "-i", out) == {"before": 5, "n": 6}
+
+
+def test_a_name_takes_its_own_array_or_the_only_one(weft):
+    program = weft.identity("i64", ())
+    np.savez("one.npz", 1)
+    np.savez("two.npz", a=0, x=2)
+    np.savez("neither.npz", a=0, b=0)
+    Path("folder").mkdir()
+    np.save("folder/x.npy", 3)
+    for value, source in enumerate(["one.npz", "two.npz", "folder"], 1):
+        assert weft.results(program, "-i", f"x={source}") == {"y": value}
+    assert "'a' and 1 more, but no array named 'x'" in weft.refusal(program, "-i", "x=neither.npz")
+
+
+def test_a_dash_is_standard_input(weft):
+    program = weft.identity("i64", ())
+    assert weft("run", "-", "-i", "x=1", input=Path(program).read_text()).stdout == "y: i64 = 1\n"
+    np.savez("in.npz", x=2)
+    for word in ("-", "x=-"):
+        with open("in.npz", "rb") as file:
+            assert weft("run", program, "-i", word, stdin=file).stdout == "y: i64 = 2\n"
 
 
 def test_what_is_missing_or_unknown_is_named(weft):

@@ -39,11 +39,19 @@ def test_a_folder_in_the_way_of_one_file_stops_them_all(weft, program):
 
 
 @pytest.mark.parametrize(
-    ("target", "cause"), [("p.weft/out", "not a folder"), ("y.npy", "one array")]
+    ("target", "cause"),
+    [("p.weft/out", "not a folder"), ("y.npy", "one array"), ("y.csv", ".csv is never written")],
 )
 def test_a_target_that_cannot_work_is_refused_before_the_run(weft, program, target, cause):
     words = "run", program, "-i", "k=1", "--dim", "N=3", "--steps", 10**15, "-o", target
     assert cause in weft(*words, status=1).stderr
+
+
+def test_an_ending_in_either_case_names_a_file_and_all_else_a_folder(weft, program):
+    for target in ("OUT.NPZ", "run.1", "y.csv/", "y.csv"):
+        weft("run", program, "-i", "k=1", "--dim", "N=3", "-o", target)
+    assert Path("OUT.NPZ").read_bytes().startswith(b"PK")
+    assert Path("run.1/a.npy").exists() and Path("y.csv/a.npy").exists()
 
 
 def test_a_failed_run_names_its_step_and_writes_nothing(weft):
