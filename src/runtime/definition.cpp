@@ -94,8 +94,11 @@ uint32_t Definition::dim_number(std::string_view name) const {
 
 const NamedSize& Definition::size_named(std::string_view name) const {
   const auto found = sizes_.find(name);
-  if (found == sizes_.end()) fail(ErrorCode::argument, {}, "the program has no dim named ", name);
-  return found->second;
+  if (found != sizes_.end()) return found->second;
+  std::string known;
+  for (const auto& [each, size] : sizes_) known += cat(known.empty() ? "" : ", ", each);
+  fail(ErrorCode::argument, {}, "the program has no dim named ", name, "; it has ",
+       known.empty() ? "none" : known);
 }
 
 const Part* Definition::holder_of(uint32_t dim) const {
