@@ -52,7 +52,7 @@ void append_launches(std::vector<Step>& steps, std::vector<Launch> launches) {
 class Sequencer {
  public:
   Sequencer(Module& module, Tape& tape, std::map<size_t, PlannedRows> planned)
-      : module_(module), tape_(tape), assembly_{module, tape}, planned_(std::move(planned)) {}
+      : module_(module), tape_(tape), assembly_(module, tape), planned_(std::move(planned)) {}
 
   void run(const Graph& graph) {
     check_ranges(graph);

@@ -12,6 +12,8 @@ using namespace tape;
 constexpr int64_t spread_block = 256;
 constexpr int64_t workspace_alignment = 64;
 constexpr size_t most_arguments = 4095;  // 32764 bytes of pointers
+// Past these, the buffers of the workspace share one pointer, and so are not restricted.
+constexpr size_t most_own_arguments = 256;
 // Leaves room for an index to run past its end by a block's worth of work.
 constexpr double most_narrow_index = INT32_MAX - (1 << 20);
 
@@ -22,6 +24,18 @@ std::string buffer_name(const Tape& tape, BufferId id) {
 }
 
 }  // namespace
+
+Assembly::Assembly(Module& module, Tape& tape)
+    : module(module), tape(tape), loop_guards(tape.loops.size(), BufferId::none) {
+  for (const Group& group : tape.groups) {
+    const LoopId id = group.root().closes;
+    if (id == LoopId::none) continue;
+    loop_guards[id] = group.root().when.guard;
+    for (const Loop::Slice& slice : tape.loops[id].slices) cursor_loops[slice.current] = id;
+    for (const Loop::Carry& carry : tape.loops[id].carries)
+      cursor_loops[carry.current] = cursor_loops[carry.next] = id;
+  }
+}
 
 BufferId Assembly::add_workspace(DType dtype, int64_t count, std::string label) {
   const int64_t bytes = count * byte_size(dtype);
@@ -45,9 +59,7 @@ KernelWriter::KernelWriter(Assembly& assembly, std::string_view kind, Schedule w
   // A loop that is skipped leaves the guards inside it unset, so the outermost comes first.
   std::vector<BufferId> guards{when.guard};
   for (LoopId loop = when.loop; loop != LoopId::none; loop = tape().loops[loop].parent) {
-    auto closing = tape().groups.begin() + static_cast<ptrdiff_t>(tape().loops[loop].first_group);
-    while (closing->root().closes != loop) ++closing;
-    if (closing->root().when.guard != guards.back()) guards.push_back(closing->root().when.guard);
+    if (assembly.loop_guards[loop] != guards.back()) guards.push_back(assembly.loop_guards[loop]);
   }
   for (auto guard = guards.rbegin(); guard != guards.rend(); ++guard) {
     if (*guard != BufferId::none) prologue_.line("if (!*", pointer(*guard), ") return;");
@@ -95,37 +107,44 @@ std::string KernelWriter::pointer(BufferId id, bool writes) {
     }
     case Storage::cursor: return local(id, writes, cursor(id, writes));
     case Storage::status: return status(writes);
-    default: {
-      ensure(buffer.storage != Storage::scratch, "what stays inside a kernel has no pointer");
-      const int64_t start = buffer.storage == Storage::fixed ? 0 : tape().fixed_bytes;
-      return argument(
-          {Argument::Kind::workspace, buffer_name(tape(), id), buffer.dtype, start + buffer.offset},
-          writes);
-    }
+    default: return in_workspace(id, writes);
   }
+}
+
+std::string KernelWriter::in_workspace(BufferId id, bool writes) {
+  const Buffer& buffer = tape().buffers[id];
+  ensure(buffer.storage != Storage::scratch, "what stays inside a kernel has no pointer");
+  const int64_t place = (buffer.storage == Storage::fixed ? 0 : tape().fixed_bytes) + buffer.offset;
+  std::string name = buffer_name(tape(), id);
+  if (arguments_.size() < most_own_arguments || arguments_.contains(name))
+    return argument({Argument::Kind::workspace, std::move(name), buffer.dtype, place}, writes);
+  const std::string start =
+      argument({Argument::Kind::workspace, "whole_workspace", DType::u8}, writes);
+  return local(
+      id, writes,
+      cat('(', writes ? "" : "const ", spelled(buffer.dtype), "*)(", start, " + ", place, ')'));
 }
 
 // Where a cursor points at the present step of its loop.
 std::string KernelWriter::cursor(BufferId id, bool writes) {
   const Buffer& buffer = tape().buffers[id];
-  for (const LoopId number : tape().loops.ids()) {
-    const Loop& loop = tape().loops[number];
-    const std::string step = cat("step", static_cast<size_t>(number));
-    auto row = [&](BufferId rows, const std::string& done) {
-      argument({Argument::Kind::step, step, DType::i64, static_cast<int64_t>(number)}, false);
-      return cat(pointer(rows, writes), " + ",
-                 loop.reverse ? cat('(', loop.length - 1, " - ", done, ')') : done, " * ",
-                 buffer.bytes / byte_size(buffer.dtype));
-    };
-    for (const Loop::Slice& slice : loop.slices) {
-      if (slice.current == id) return row(slice.rows, step);
-    }
-    for (const Loop::Carry& carry : loop.carries) {
-      if (carry.next == id) return row(carry.rows, step);
-      if (carry.current != id) continue;
-      const std::string init = pointer(carry.init);
-      return cat(step, " == 0 ? ", init, " : ", row(carry.rows, cat('(', step, " - 1)")));
-    }
+  const LoopId number = assembly_.cursor_loops.at(id);
+  const Loop& loop = tape().loops[number];
+  const std::string step = cat("step", static_cast<size_t>(number));
+  auto row = [&](BufferId rows, const std::string& done) {
+    argument({Argument::Kind::step, step, DType::i64, static_cast<int64_t>(number)}, false);
+    return cat(pointer(rows, writes), " + ",
+               loop.reverse ? cat('(', loop.length - 1, " - ", done, ')') : done, " * ",
+               buffer.bytes / byte_size(buffer.dtype));
+  };
+  for (const Loop::Slice& slice : loop.slices) {
+    if (slice.current == id) return row(slice.rows, step);
+  }
+  for (const Loop::Carry& carry : loop.carries) {
+    if (carry.next == id) return row(carry.rows, step);
+    if (carry.current != id) continue;
+    const std::string init = pointer(carry.init);
+    return cat(step, " == 0 ? ", init, " : ", row(carry.rows, cat('(', step, " - 1)")));
   }
   internal_error("a cursor belongs to a loop");
 }

@@ -9,6 +9,8 @@ namespace weft::cuda {
 
 // The module that is being written, and what its kernels share.
 struct Assembly {
+  Assembly(Module& module, tape::Tape& tape);
+
   // A buffer at the end of the workspace, which nothing else overlaps.
   tape::BufferId add_workspace(DType dtype, int64_t count, std::string label);
 
@@ -17,6 +19,8 @@ struct Assembly {
   bool checks_ranges = false;  // if so, a kernel returns at once when a check has failed
   std::set<tape::BufferId> constants;
   size_t kernel_count = 0;
+  Table<tape::LoopId, tape::BufferId> loop_guards;
+  std::map<tape::BufferId, tape::LoopId> cursor_loops;
 };
 
 // The bytes of the status word. Only kernels without barriers write the second, so a block with
@@ -58,6 +62,7 @@ class KernelWriter {
 
  private:
   std::string argument(Argument wanted, bool writes);
+  std::string in_workspace(tape::BufferId id, bool writes);
   std::string cursor(tape::BufferId id, bool writes);
   std::string local(tape::BufferId id, bool writes, const std::string& value);
 

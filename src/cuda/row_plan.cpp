@@ -15,6 +15,7 @@ using micro::Code;
 
 // Registers of a thread for stripes, between any two members: two rows of a full leaf of f32.
 constexpr int64_t stripe_budget = 64;
+constexpr int64_t value_budget = 32;  // and for values of which a row has one
 
 // Decides where each value of a row lives: in registers, or else in shared or global memory.
 class Router {
@@ -25,7 +26,8 @@ class Router {
   void run() {
     for (size_t member = 0; member < plan_.members.size(); ++member) find_repeats(member);
     keep_within_budget();
-    for (const BufferId buffer : own_) place_private(buffer);
+    auto uses = uses_by_buffer();
+    for (const BufferId buffer : own_) place_private(buffer, uses[buffer]);
     place_barriers();
   }
 
@@ -61,15 +63,19 @@ class Router {
 
   // What was computed comes before what could be loaded again.
   void keep_within_budget() {
-    std::vector<int64_t> used(plan_.members.size());  // after each member
+    // After each member.
+    std::vector<int64_t> for_stripes(plan_.members.size());
+    std::vector<int64_t> for_values(plan_.members.size());
     std::vector<int> kept(held_.size(), -1);
     for (const bool loaded : {false, true}) {
       for (size_t i = 0; i < held_.size(); ++i) {
         const Held& held = held_[i];
         if (held.loaded != loaded || held.last_member == 0) continue;
+        std::vector<int64_t>& used = held.striped ? for_stripes : for_values;
+        const int64_t budget = held.striped ? stripe_budget : value_budget;
         const std::span life(&used[held.member], held.last_member - held.member);
-        const int64_t registers = held.striped ? plan_.registers_of(held) : 0;
-        if (*std::max_element(life.begin(), life.end()) + registers > stripe_budget) continue;
+        const int64_t registers = plan_.registers_of(held);
+        if (*std::max_element(life.begin(), life.end()) + registers > budget) continue;
         for (int64_t& each : life) each += registers;
         kept[i] = static_cast<int>(plan_.held.size());
         plan_.held.push_back(held);
@@ -89,19 +95,18 @@ class Router {
     Route* route;
   };
 
-  std::vector<Use> uses_of(BufferId buffer) const {
-    std::vector<Use> uses;
+  std::map<BufferId, std::vector<Use>> uses_by_buffer() const {
+    std::map<BufferId, std::vector<Use>> uses;
     for (RowMember& member : plan_.members) {
       for (size_t i = 0; i < member.ports.size(); ++i) {
-        if (member.ports[i].buffer == buffer)
-          uses.push_back({&member.kernel->accesses[i], &member.ports[i], &member.routes[i]});
+        uses[member.ports[i].buffer].push_back(
+            {&member.kernel->accesses[i], &member.ports[i], &member.routes[i]});
       }
     }
     return uses;
   }
 
-  void place_private(BufferId id) {
-    const std::vector<Use> uses = uses_of(id);
+  void place_private(BufferId id, const std::vector<Use>& uses) {
     if (std::none_of(uses.begin(), uses.end(),
                      [](const Use& use) { return !use.access->writes && use.route->in_memory; })) {
       for (const Use& use : uses) use.route->in_memory = false;

@@ -84,7 +84,11 @@ class Searcher {
            doublings(forced_.rows, fewest, std::min(units, fewest * most_rows_of_warps))) {
         choice.rows = rows;
         try_choice(choice, forced_.unroll.value_or(0));
-        if (!forced_.unroll && steps > partial_unroll) try_choice(choice, partial_unroll);
+        // Unrolled in part it has no stripes, so some plan always has registers enough.
+        if (!forced_.unroll &&
+            (steps > partial_unroll || scores_.back().registers > most_registers)) {
+          try_choice(choice, partial_unroll);
+        }
       }
     }
   }

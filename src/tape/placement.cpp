@@ -13,6 +13,9 @@ namespace {
 constexpr int64_t most_unrolled = 32;  // copies of a kernel's work
 constexpr size_t siblings_tried = 8;   // recent kernels, and terms upstream, in search of a kernel
 constexpr int64_t least_gap = 48;      // a shorter axis is seldom tiled
+// Off a CPU each fold of a kernel takes registers, and each store an argument or a window.
+constexpr size_t most_folds = 32;
+constexpr size_t most_stores = 128;
 
 // The kernel that would compute a term: its box, and the term's index in each unrolled copy.
 struct Outline {
@@ -75,6 +78,13 @@ class Placer {
     bool dense = false;
   };
 
+  // What a kernel has taken on so far.
+  struct Duties {
+    bool final;
+    size_t stores = 0;
+    size_t folds = 0;
+  };
+
   void visit(TermId id) {
     const Term& term = flow_[id];
     switch (term.kind) {
@@ -121,7 +131,7 @@ class Placer {
                                       .label = flow_.buffers[term.home].label}));
     for (IndexMap& copy : outline.copies) {
       const SiteId site = request(id, frame(kernel, copy), out_.drafts[kernel].whole);
-      out_.terms[id].sinks.push_back({micro::Code::store, site, std::move(copy)});
+      add_sink(id, {micro::Code::store, site, std::move(copy)});
     }
   }
 
@@ -153,7 +163,7 @@ class Placer {
     for (IndexMap& copy : outline.copies) {
       const SiteId site = request(computed, frame(kernel, copy), out_.drafts[kernel].whole);
       out_.sites[site].loaded = false;
-      out_.terms[id].sinks.push_back({code, site, std::move(copy)});
+      add_sink(id, {code, site, std::move(copy)});
     }
   }
 
@@ -166,7 +176,8 @@ class Placer {
     for (const TermId piece : term.operands) {
       Outline outline = outline_of(flow_[piece].extents, 0, term.context);
       outline.final = true;
-      if (kernel == KernelId::none || out_.drafts[kernel].kernel.box != outline.box) {
+      if (kernel == KernelId::none || out_.drafts[kernel].kernel.box != outline.box ||
+          is_full(kernel, outline)) {
         kernel = new_kernel(outline);
         note_stop(kernel, id, keep);
       }
@@ -174,7 +185,7 @@ class Placer {
       const SiteId site = request(piece, frame(kernel, at), out_.drafts[kernel].whole);
       at[term.axis].offset = start;
       start += flow_[piece].extents[term.axis];
-      out_.terms[id].sinks.push_back({micro::Code::store, site, std::move(at)});
+      add_sink(id, {micro::Code::store, site, std::move(at)});
     }
   }
 
@@ -189,8 +200,8 @@ class Placer {
     const FrameId own = frame(kernel, outline.copies[0]);
     const DomainId whole = out_.drafts[kernel].whole;
     for (size_t i = 0; i < scan.operands.size(); ++i) {
-      out_.terms[id].sinks.push_back(
-          {micro::Code::next, request(scan.operands[i], own, whole), {}, static_cast<int64_t>(i)});
+      const SiteId next = request(scan.operands[i], own, whole);
+      add_sink(id, {micro::Code::next, next, {}, static_cast<int64_t>(i)});
     }
     for (const TermId part : parts) {
       bool stored = flow_[part].home != BufferId::none || demands_[part].reader >= 0;
@@ -199,7 +210,7 @@ class Placer {
       if (stored) {
         load_sites(part, buffer_for(part, true));
         note_stop(kernel, part, "a scan that its readers cannot follow in step");
-        out_.terms[part].sinks.push_back({micro::Code::store, site, outline.copies[0]});
+        add_sink(part, {micro::Code::store, site, outline.copies[0]});
       }
       out_.sites[site].loaded = false;
       out_.sites[site].first_link = static_cast<uint32_t>(out_.links.size());
@@ -251,7 +262,7 @@ class Placer {
       return static_cast<KernelId>(reader);
     }
     for (const KernelId sibling : siblings_of(id)) {
-      const bool alike = finals_[sibling] == outline.final || flow_[id].kind == Kind::alarm;
+      const bool alike = duties_[sibling].final == outline.final || flow_[id].kind == Kind::alarm;
       if (static_cast<int64_t>(sibling) >= std::max(lowest, reader + 1) && alike &&
           try_join(sibling, outline)) {
         return sibling;
@@ -282,7 +293,7 @@ class Placer {
     Draft& draft = out_.drafts[id];
     Kernel& kernel = draft.kernel;
     if (kernel.kind != KernelKind::points || kernel.box != outline.box ||
-        draft.context != outline.context) {
+        draft.context != outline.context || is_full(id, outline)) {
       return false;
     }
     const auto scan = kernel.scan ? kernel.scan : outline.scan;
@@ -301,11 +312,24 @@ class Placer {
     return true;
   }
 
+  bool is_full(KernelId id, const Outline& outline) const {
+    const size_t more = outline.copies.size();
+    return !flow_.on_cpu && (outline.fold ? duties_[id].folds + more > most_folds
+                                          : duties_[id].stores + more > most_stores);
+  }
+
+  void add_sink(TermId id, Sink sink) {
+    Duties& duties = duties_[kernel_of(sink.site)];
+    if (sink.code == micro::Code::store) ++duties.stores;
+    if (sink.code == micro::Code::fold) ++duties.folds;
+    out_.terms[id].sinks.push_back(std::move(sink));
+  }
+
   KernelId new_kernel(const Outline& outline) {
     const KernelId id =
         out_.drafts.add({Kernel{.box = outline.box, .scan = outline.scan, .fold = outline.fold},
                          outline.context, out_.domains.add(whole_box(outline.box))});
-    finals_.add(outline.final);
+    duties_.add({outline.final});
     if (outline.context.guard != TermId::none) {
       require(dense_source(flow_, outline.context.guard), id, true);
     }
@@ -439,7 +463,7 @@ class Placer {
   bool fuse_;
   Table<TermId, Estimate> estimates_;
   Table<TermId, Demand> demands_;
-  Table<KernelId, bool> finals_;
+  Table<KernelId, Duties> duties_;
   std::unordered_map<TermId, std::vector<TermId>> parts_;
   std::unordered_multimap<uint64_t, FrameId> known_frames_;
   std::unordered_multimap<uint64_t, SiteId> known_sites_;

@@ -108,6 +108,28 @@ def test_rows_of_every_length(trials):
     trials.check()
 
 
+def test_more_folds_than_a_thread_has_registers(trials):
+    def total(count, axis):
+        return "output y = " + " + ".join(f"sum(x + {i}, {axis})" for i in range(count))
+
+    (summary,) = trials.add(f"input x: f64[3, 40]\n{total(70, 1)}")
+    assert "in 4 passes" in summary
+    # The last kernel reads more buffers than it has arguments.
+    trials.add(f"input x: f32[33, 2]\n{total(270, 0)}")
+    assert "whole_workspace" in trials.all[-1][0].source
+    trials.check()
+
+
+def test_a_roll_of_a_roll_reads_both_ends_of_a_long_axis(trials):
+    trials.add(
+        "input x: f32[51, 60]\nf = exp(x) * roll(x, -1, 0)\ng = f + roll(f, -1, 1)\n"
+        "output y = g - roll(g, 1, 1) + roll(g, 1, 0)",
+        {},
+        {"pack": 4},
+    )
+    trials.check()
+
+
 @pytest.mark.parametrize("order", ["sorted", "unsorted"])
 def test_scatters_keep_their_order(order, trials):
     ids = np.random.default_rng(1).integers(-20, 20, 900).astype(np.int32)

@@ -71,6 +71,14 @@ def test_a_few_very_long_rows_are_split_over_blocks():
     assert only_launch(SUM, 2, 1000000, split=0)["grid"] <= 2
 
 
+def test_many_folds_or_results_do_not_overfill_a_kernel(tmp_path):
+    text = "input x: f32[1000]\noutput y = " + " + ".join(f"sum(x + {i})" for i in range(300))
+    (launch,) = explain(write_program(text, tmp_path), {})["launches"]
+    assert launch["candidates"][0]["registers"] <= 255
+    text = "input x: f32[1000]\n" + "".join(f"output y{i} = x + {i}\n" for i in range(300))
+    assert explain(write_program(text, tmp_path), {})["kernels"] == 3
+
+
 def test_any_choice_can_be_forced():
     options = {"warps": 3, "lanes": 32, "rows": 5, "pack": 1, "unroll": 2, "split": 0}
     launch = only_launch(SUM, 37, 5000, **options)

@@ -145,6 +145,11 @@ PROGRAMS = {
     input x: i16[50, 400]
     output y = roll(roll(x, 1, 0), -1, 1) + shift(x, 19, 0, 7) + shift(x, -200, 1)
     """,
+    "a roll of a roll along a long axis": """
+    input x: f32[51, 150]
+    f = exp(x) * roll(x, -1, 0)
+    output y = f - roll(f, 1, 0)
+    """,
     "strides, reversals, windows and diagonals": """
     input x: f32[40, 300]
     output a = x[::-3, 5::2] * 2
@@ -216,6 +221,11 @@ PROGRAMS = {
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_program_matches_in_small_tiles(command, tmp_path, name):
     check(command, write(tmp_path, PROGRAMS[name]), tmp_path, *budget(180))
+
+
+def test_results_that_would_pass_the_budget_take_several_kernels(command, tmp_path):
+    text = "input x: f32[5]\n" + "".join(f"output y{i} = x + {i}\n" for i in range(140))
+    assert len(check(command, write(tmp_path, text), tmp_path, *budget(1100)).calls) == 2
 
 
 @pytest.mark.parametrize("position", [69, -1, 70, -71, 2**32 + 5, -(2**40)])
