@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/quote.hpp"
+#include "emit/text.hpp"
 
 namespace weft::emitting {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 template <typename Words>
 std::string listed(const Words& words) {
   std::string list;
-  for (const auto& word : words) list += cat(list.empty() ? "" : ", ", word);
+  for (const auto& word : words) add_item(list, word);
   return list;
 }
 

@@ -1,7 +1,9 @@
 #include "mosaic/chain.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "base/place.hpp"
 #include "mosaic/rows.hpp"
 #include "mosaic/scatter.hpp"
 #include "mosaic/tile.hpp"
@@ -27,8 +29,8 @@ std::string summary_of(const Plan& plan) {
     Layout axes;
     for (int axis = 0; axis < std::ssize(member.space); ++axis) axes.push_back(axis);
     const Extents tile = plan.shape(member, axes);
-    work += cat(work.empty() ? "" : "; ", kind, " [", list_text(member.space), ']',
-                tile == member.space ? "" : cat(" by [", list_text(tile), ']'));
+    work += cat(work.empty() ? "" : "; ", kind, ' ', list_text(member.space),
+                tile == member.space ? "" : cat(" by ", list_text(tile)));
   }
   return work;
 }
@@ -39,8 +41,14 @@ class ChainWriter {
       : request_(request),
         settings_(settings),
         steps_(lower(request, settings.chip)),
-        groups_(form_groups(steps_, settings.vmem_budget, request.fuse)),
-        tensors_(steps_.buffers.size()) {}
+        tensors_(steps_.buffers.size()) {
+    for (Group& group : form_groups(steps_, settings.vmem_budget, request.fuse))
+      bodies_[group.last->kernel.when.loop].push_back(std::move(group));
+    for (const BufferId id : steps_.buffers.ids()) {
+      if (steps_.buffers[id].storage == Storage::slot)
+        slots_.try_emplace(steps_.buffers[id].slot, id);
+    }
+  }
 
   Chain run() {
     for (emitting::HostArray& array : emitting::host_arrays(request_.graph, request_.dims)) {
@@ -68,11 +76,10 @@ class ChainWriter {
   // Ahead of any loop, so that every body sees them.
   void declare_sources() {
     Tensors arguments;
+    size_t updates = 0;  // they lead the results, in the same order
     for (const emitting::HostArray& array : chain_.arguments) {
       std::optional<size_t> next;
-      for (size_t i = 0; i < chain_.results.size(); ++i) {
-        if (chain_.results[i].slot == next_slot(request_.graph, array.slot)) next = i;
-      }
+      if (request_.graph.declarations[arguments.size()].update) next = updates++;
       arguments.push_back(hlo_.argument({array.dtype, array.extents}, next));
     }
     for (const Step& step : steps_.steps) {
@@ -91,12 +98,7 @@ class ChainWriter {
 
   Tensor result(const emitting::HostArray& array) {
     if (array.bytes() == 0) return hlo_.filled(array.dtype, array.extents, 0);
-    for (const BufferId id : steps_.buffers.ids()) {
-      if (steps_.buffers[id].storage != Storage::slot || steps_.buffers[id].slot != array.slot)
-        continue;
-      return hlo_.convert(reshaped(get(id), array.extents), array.dtype);
-    }
-    internal_error("every result has a buffer");
+    return hlo_.convert(reshaped(get(slots_.at(array.slot)), array.extents), array.dtype);
   }
 
   // ---- Buffers
@@ -302,9 +304,8 @@ class ChainWriter {
   }
 
   void write_groups(LoopId loop) {
-    for (const Group& group : groups_) {
+    for (const Group& group : bodies_[loop]) {
       const Step& last = *group.last;
-      if (last.kernel.when.loop != loop) continue;
       if (group.plan) {
         write_tiled(last, *group.plan);
       } else if (last.gather) {
@@ -322,7 +323,8 @@ class ChainWriter {
   const emitting::Request& request_;
   const Settings& settings_;
   Steps steps_;
-  std::vector<Group> groups_;
+  std::map<LoopId, std::vector<Group>> bodies_;  // and at `none`, what is in no loop
+  std::map<size_t, BufferId> slots_;
   Table<BufferId, std::optional<Tensor>> tensors_;
   std::optional<Tensor> fault_;  // an i32 scalar
   Hlo hlo_;

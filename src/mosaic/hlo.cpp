@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/place.hpp"
 #include "base/quote.hpp"
 
 namespace weft::mosaic {
@@ -69,7 +70,7 @@ std::string row_major_layouts(const std::vector<ArrayType>& arrays) {
   for (const ArrayType& array : arrays) {
     Extents order = counting(0, array.shape.size());
     std::reverse(order.begin(), order.end());
-    add_item(text, cat("dense<[", list_text(order), "]> : tensor<", order.size(), "xindex>"));
+    add_item(text, cat("dense<", list_text(order), "> : tensor<", order.size(), "xindex>"));
   }
   return text;
 }
@@ -125,6 +126,7 @@ Tensor Hlo::operation(std::string_view name, const Tensors& operands, std::strin
   text += cat(" : (", types_text(operands), ") -> ", type_text(dtype, shape));
   const auto [known, is_new] = written_.try_emplace(text);
   if (is_new) {
+    order_.push_back(&known->first);
     known->second = fresh(dtype, shape);
     line(cat(known->second.name, " = ", text));
   }
@@ -182,10 +184,10 @@ Tensor Hlo::largest(const Tensor& x) {
   const Tensor zero = filled(x.dtype, {}, 0);
   const std::string operand = names({x});
   const Tensor result = fresh(x.dtype, {});
-  line(cat(result.name, " = stablehlo.reduce(", operand, " init: ", zero.name,
-           ") applies stablehlo.maximum across dimensions = [",
-           list_text(counting(0, x.shape.size())), "] : (", types_text({x, zero}), ") -> ",
-           types_text({result})));
+  line(cat(
+      result.name, " = stablehlo.reduce(", operand, " init: ", zero.name,
+      ") applies stablehlo.maximum across dimensions = ", list_text(counting(0, x.shape.size())),
+      " : (", types_text({x, zero}), ") -> ", types_text({result})));
   return result;
 }
 
@@ -231,8 +233,8 @@ Tensor Hlo::take(const Tensor& x, size_t axis, const Tensor& index) {
   Extents kept = counting(0, axis);
   for (const int64_t each : counting(axis + index.shape.size(), shape.size())) kept.push_back(each);
   return operation("gather", {x, index},
-                   cat("dimension_numbers = #stablehlo.gather<offset_dims = [", list_text(kept),
-                       "], collapsed_slice_dims = [", axis, "], start_index_map = [", axis,
+                   cat("dimension_numbers = #stablehlo.gather<offset_dims = ", list_text(kept),
+                       ", collapsed_slice_dims = [", axis, "], start_index_map = [", axis,
                        "], index_vector_dim = ", index.shape.size(),
                        ">, slice_sizes = ", along(x.shape, axis, 1)),
                    x.dtype, shape);
@@ -292,12 +294,13 @@ Tensors Hlo::loop(int64_t steps, Tensors inits,
   auto region = [&](FunctionRef<Tensors(const Tensors&)> write) {
     Tensors arguments = inits;
     line(block_header(arguments));
-    const auto outside = written_;
+    const size_t outside = order_.size();
     indent_ += "  ";
     const Tensors yielded = write(arguments);
     line(cat("stablehlo.return ", names(yielded), " : ", types_text(yielded)));
     indent_.resize(indent_.size() - 2);
-    written_ = outside;
+    for (; order_.size() > outside; order_.pop_back())
+      written_.erase(written_.find(*order_.back()));
   };
   region([&](const Tensors& carried) -> Tensors {
     return {operation("compare", {carried[0], filled(DType::i32, {}, steps)},

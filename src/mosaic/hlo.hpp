@@ -72,6 +72,7 @@ class Hlo {
   std::string indent_ = "    ";
   size_t count_ = 0;
   std::unordered_map<std::string, Tensor> written_;
+  std::vector<const std::string*> order_;  // its keys, oldest first: a region forgets its own
 };
 
 std::string file_of(const Kernel& kernel);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/ranges.hpp"
+#include "base/place.hpp"
 #include "tape/estimate.hpp"
 #include "tape/lower.hpp"
 
@@ -64,8 +65,11 @@ void check_term(const tape::Term& term, const Chip& chip) {
            term.dtype == DType::f64 ? "f32" : "bf16 or f32");
   }
   if (term.dtype == DType::i64 && !narrow.contains(term.range)) {
-    refuse("a TPU has no i64, and this value may be anywhere in [", term.range.lo, ", ",
-           term.range.hi, "]; use i32, or declare ranges that keep it within 32 bits");
+    // Ranges are not kept for the terms inside an operation, such as a fold or a carry.
+    refuse(
+        "a TPU has no i64, and this value may ",
+        term.range == full_range(DType::i64) ? "need 64 bits" : cat("be anywhere in ", term.range),
+        "; use i32, or declare ranges that keep it within 32 bits");
   }
   if (term.kind == tape::Kind::contract && !is_float(term.dtype) && !chip.multiplies_integers) {
     refuse("a ", chip.name, " multiplies only matrices of floats");

@@ -1,5 +1,6 @@
 #include "mosaic/target.hpp"
 
+#include "base/place.hpp"
 #include "base/quote.hpp"
 #include "mosaic/chain.hpp"
 
@@ -61,7 +62,7 @@ std::string explain(emitting::Request& request, emitting::Format format) {
   Json groups = Json::array();
   for (size_t i = 0; i < chain.kernels.size(); ++i) {
     const Kernel& kernel = chain.kernels[i];
-    text += cat('\n', kernel.name, ": grid [", list_text(kernel.grid), "], ", kernel.vmem_bytes,
+    text += cat('\n', kernel.name, ": grid ", list_text(kernel.grid), ", ", kernel.vmem_bytes,
                 " bytes of windows and scratch\n  ", chain.summaries[i], '\n');
     Json entry = manifest_entry(kernel);
     entry.set("work", chain.summaries[i]);

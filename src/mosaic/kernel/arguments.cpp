@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/place.hpp"
 #include "mosaic/kernel/builder.hpp"
 
 namespace weft::mosaic {
@@ -19,8 +20,8 @@ void check_block(const Type& array, const Extents& block) {
   }
   for (const size_t axis : {rank - 2, rank - 1}) {
     const int64_t unit = tiling_of(DType::f32, axis, rank);
-    require(block[axis] == array.shape[axis] || block[axis] % unit == 0, "the block [",
-            list_text(block), "] of ", array, " has ", block[axis], " along axis ", axis,
+    require(block[axis] == array.shape[axis] || block[axis] % unit == 0, "the block ",
+            list_text(block), " of ", array, " has ", block[axis], " along axis ", axis,
             ", which must be a multiple of ", unit, " or all ", array.shape[axis]);
   }
 }
@@ -181,8 +182,8 @@ std::string Builder::window_params(const Argument& argument, size_t number,
   if (argument.pipeline == Pipeline::revisited) params += ", revisit_mode = #tpu.revisit_mode<any>";
   if (const Extents& padding = argument.padding; !padding.empty()) {
     const auto middle = padding.begin() + std::ssize(padding) / 2;
-    params += cat(", window_kind = #tpu.element_window<[", list_text({padding.begin(), middle}),
-                  "], [", list_text({middle, padding.end()}), "]>");
+    params += cat(", window_kind = #tpu.element_window<", list_text({padding.begin(), middle}),
+                  ", ", list_text({middle, padding.end()}), ">");
   }
   return cat('{', params, '}');
 }

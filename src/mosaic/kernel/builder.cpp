@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/place.hpp"
 #include "math/half.hpp"
 
 namespace weft::mosaic {
@@ -36,7 +37,7 @@ void check_shape(const Extents& shape) {
   for (const int64_t extent : shape) {
     count *= static_cast<double>(extent);
     if (extent < 1 || extent > INT32_MAX || count > most_elements) {
-      require(false, "the shape [", list_text(shape), "] is ", extent < 1 ? "empty" : "too large");
+      require(false, "the shape ", list_text(shape), " is ", extent < 1 ? "empty" : "too large");
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/place.hpp"
 
 namespace weft::mosaic {
 
@@ -11,7 +12,7 @@ void append(std::string& text, const Type& type) {
   text += type.element == Element::dma_semaphore ? "DMA semaphore"
           : type.element == Element::semaphore   ? "semaphore"
                                                  : name_of(type.dtype);
-  if (!type.shape.empty()) text += cat('[', list_text(type.shape), ']');
+  if (!type.shape.empty()) text += list_text(type.shape);
   text += places[static_cast<size_t>(type.space)];
 }
 
@@ -37,14 +38,10 @@ std::string hex_text(uint32_t bits, int digits) {
   return text;
 }
 
-std::string list_text(const Extents& numbers) {
+std::string array_text(std::string_view element, const Extents& numbers) {
   std::string text;
   for (const int64_t number : numbers) add_item(text, cat(number));
-  return text;
-}
-
-std::string array_text(std::string_view element, const Extents& numbers) {
-  return cat("array<", element, numbers.empty() ? "" : ": ", list_text(numbers), '>');
+  return cat("array<", element, text.empty() ? "" : ": ", text, '>');
 }
 
 std::string shaped_text(std::string_view kind, const Extents& shape, std::string_view element) {

@@ -36,7 +36,6 @@ void append(std::string& text, const Type& type);
 // As MLIR spells them. A type in registers: "vector<8x128xf32>". A list: "8, 128".
 std::string element_text(const Type& type);
 std::string register_text(const Type& type);
-std::string list_text(const Extents& numbers);
 std::string array_text(std::string_view element, const Extents& numbers);
 std::string shaped_text(std::string_view kind, const Extents& shape, std::string_view element);
 std::string hex_text(uint32_t bits, int digits);

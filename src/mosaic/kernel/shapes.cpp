@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/place.hpp"
 #include "mosaic/kernel/operations.hpp"
 
 namespace weft::mosaic {
@@ -55,7 +56,7 @@ Value broadcast(Builder& b, Value x, const Extents& shape) {
   const bool fits = type.shape.size() <= shape.size() &&
                     std::equal(type.shape.rbegin(), type.shape.rend(), shape.rbegin(),
                                [](int64_t from, int64_t to) { return from == 1 || from == to; });
-  require(fits, "cannot broadcast ", type, " to [", list_text(shape), ']');
+  require(fits, "cannot broadcast ", type, " to ", list_text(shape));
   return b.pure("vector.broadcast", {x}, {type.dtype, shape});
 }
 
@@ -63,8 +64,8 @@ Value reshape(Builder& b, Value x, const Extents& shape) {
   const Type type = b[x];
   if (type.shape == shape) return x;
   check_shape(shape);
-  require(element_count(shape) == element_count(type.shape), "cannot reshape ", type, " to [",
-          list_text(shape), ']');
+  require(element_count(shape) == element_count(type.shape), "cannot reshape ", type, " to ",
+          list_text(shape));
   if (type.is_ref()) {
     require(type.element == Element::data && type.shape.size() > 1 && shape.size() > 1,
             "a ref that is reshaped holds data and has two axes or more, before and after");
@@ -129,8 +130,8 @@ Value slice(Builder& b, Value x, const Values& starts, const Extents& shape) {
     offsets.push_back(offset.value_or(0));
   }
   return b.pure("vector.extract_strided_slice", {x}, {type.dtype, shape},
-                cat("offsets = [", list_text(offsets), "], sizes = [", list_text(shape),
-                    "], strides = [", list_text(ones), ']'));
+                cat("offsets = ", list_text(offsets), ", sizes = ", list_text(shape),
+                    ", strides = ", list_text(ones)));
 }
 
 Value slice_along(Builder& b, Value x, size_t axis, int64_t start, int64_t count) {
@@ -145,8 +146,8 @@ Value transpose(Builder& b, Value x, const Extents& axes) {
   const Type type = b.data_type(x, "transpose");
   Extents in_order(type.shape.size());
   for (int64_t axis = 0; axis < std::ssize(in_order); ++axis) in_order[axis] = axis;
-  require(std::is_permutation(axes.begin(), axes.end(), in_order.begin(), in_order.end()), '[',
-          list_text(axes), "] is not an order of the axes of ", type);
+  require(std::is_permutation(axes.begin(), axes.end(), in_order.begin(), in_order.end()),
+          list_text(axes), " is not an order of the axes of ", type);
   if (axes == in_order) return x;
   Extents shape;
   for (const int64_t axis : axes) shape.push_back(type.shape[axis]);
