@@ -26,7 +26,12 @@ Subject make_subject(uint64_t seed) {
   const auto unbound = attempt<cli::Program>(weft_program_parse, serial_context().get(), "fuzz",
                                              text.data(), text.size());
   const auto sizer = attempt<cli::Instance>(weft_instance_new, unbound.get());
-  must(weft_instance_set_dim(sizer.get(), "T", 1 << 20));  // so that no window leaves nothing
+  // A program has no meaning at some lengths, and then no shapes.
+  for (int64_t length = 60; length < 1000; ++length) {
+    weft_array first{.size = sizeof first};
+    must(weft_instance_set_dim(sizer.get(), "T", length));
+    if (succeeds(weft_instance_get_shape(sizer.get(), WEFT_INPUT, 0, &first))) break;
+  }
   auto shapes = [&](weft_role role) {
     std::vector<weft_array> arrays(weft_program_count(unbound.get(), role), {sizeof(weft_array)});
     for (size_t index = 0; index < arrays.size(); ++index) {
