@@ -3,16 +3,15 @@
 #include <algorithm>
 
 #include "base/function_ref.hpp"
-#include "base/hash.hpp"
 #include "tape/constants.hpp"
 #include "tape/inlining.hpp"
+#include "tape/sites.hpp"
 
 namespace weft::tape {
 namespace {
 
 constexpr int64_t most_unrolled = 32;  // copies of a kernel's work
 constexpr size_t siblings_tried = 8;   // recent kernels, and terms upstream, in search of a kernel
-constexpr int64_t least_gap = 48;      // a shorter axis is seldom tiled
 // Off a CPU each fold of a kernel takes registers, and each store an argument or a window.
 constexpr size_t most_folds = 32;
 constexpr size_t most_stores = 128;
@@ -130,7 +129,7 @@ class Placer {
                                       .extents = term.extents,
                                       .label = flow_.buffers[term.home].label}));
     for (IndexMap& copy : outline.copies) {
-      const SiteId site = request(id, frame(kernel, copy), out_.drafts[kernel].whole);
+      const SiteId site = sites_.request(id, sites_.frame(kernel, copy), out_.drafts[kernel].whole);
       add_sink(id, {micro::Code::store, site, std::move(copy)});
     }
   }
@@ -161,7 +160,8 @@ class Placer {
                              : term.kind == Kind::alarm ? micro::Code::raise
                                                         : micro::Code::store;
     for (IndexMap& copy : outline.copies) {
-      const SiteId site = request(computed, frame(kernel, copy), out_.drafts[kernel].whole);
+      const SiteId site =
+          sites_.request(computed, sites_.frame(kernel, copy), out_.drafts[kernel].whole);
       out_.sites[site].loaded = false;
       add_sink(id, {code, site, std::move(copy)});
     }
@@ -182,7 +182,8 @@ class Placer {
         note_stop(kernel, id, keep);
       }
       IndexMap& at = outline.copies[0];
-      const SiteId site = request(piece, frame(kernel, at), out_.drafts[kernel].whole);
+      const SiteId site =
+          sites_.request(piece, sites_.frame(kernel, at), out_.drafts[kernel].whole);
       at[term.axis].offset = start;
       start += flow_[piece].extents[term.axis];
       add_sink(id, {micro::Code::store, site, std::move(at)});
@@ -197,16 +198,16 @@ class Placer {
     for (const TermId part : parts)
       outline.final = outline.final || flow_[part].home != BufferId::none;
     const KernelId kernel = choose_kernel(id, parts, outline);
-    const FrameId own = frame(kernel, outline.copies[0]);
+    const FrameId own = sites_.frame(kernel, outline.copies[0]);
     const DomainId whole = out_.drafts[kernel].whole;
     for (size_t i = 0; i < scan.operands.size(); ++i) {
-      const SiteId next = request(scan.operands[i], own, whole);
+      const SiteId next = sites_.request(scan.operands[i], own, whole);
       add_sink(id, {micro::Code::next, next, {}, static_cast<int64_t>(i)});
     }
     for (const TermId part : parts) {
       bool stored = flow_[part].home != BufferId::none || demands_[part].reader >= 0;
       for_each_site(part, [&](SiteId site) { stored = stored || out_.sites[site].frame != own; });
-      const SiteId site = request(part, own, whole);
+      const SiteId site = sites_.request(part, own, whole);
       if (stored) {
         load_sites(part, buffer_for(part, true));
         note_stop(kernel, part, "a scan that its readers cannot follow in step");
@@ -383,75 +384,35 @@ class Placer {
     const KernelId kernel = out_.frames[own].kernel;
     const auto first_link = static_cast<uint32_t>(out_.links.size());
     auto link = [&](TermId operand, FrameId at) {
-      out_.links.push_back({request(operand, at, domain)});
+      out_.links.push_back({sites_.request(operand, at, domain)});
     };
     if (term.kind == Kind::view) {
-      link(term.operands[0], frame(kernel, compose(term.index, out_.frames[own].at)));
+      link(term.operands[0], sites_.frame(kernel, compose(term.index, out_.frames[own].at)));
     } else if (term.kind == Kind::concat) {
       for (const Piece& piece : pieces_at(flow_, term, out_.frames[own].at, out_.domains[domain])) {
         const DomainId part =
             piece.domain == out_.domains[domain] ? domain : out_.domains.add(piece.domain);
-        out_.links.push_back({request(piece.term, frame(kernel, piece.at), part), piece.end});
+        out_.links.push_back(
+            {sites_.request(piece.term, sites_.frame(kernel, piece.at), part), piece.end});
       }
     } else if (term.kind == Kind::fold) {
       IndexMap at = out_.frames[own].at;
       for (int64_t i = 0; i < flow_[term.operands[0]].extents[term.axis]; ++i) {
         at[term.axis] = {i};
-        link(term.operands[0], frame(kernel, at));
+        link(term.operands[0], sites_.frame(kernel, at));
       }
     } else {
       if (term.kind == Kind::gather) require_address(term.operands[0], kernel);
       for (size_t i = term.kind == Kind::gather ? 1 : 0; i < term.operands.size(); ++i) {
         const Extents& extents = flow_[term.operands[i]].extents;
-        link(term.operands[i], extents == term.extents
-                                   ? own
-                                   : frame(kernel, broadcast_index(extents, out_.frames[own].at)));
+        link(term.operands[i],
+             extents == term.extents
+                 ? own
+                 : sites_.frame(kernel, broadcast_index(extents, out_.frames[own].at)));
       }
     }
     out_.sites[site].first_link = first_link;
     out_.sites[site].link_count = static_cast<uint32_t>(out_.links.size()) - first_link;
-  }
-
-  FrameId frame(KernelId kernel, const IndexMap& at) {
-    auto hash = static_cast<uint64_t>(kernel);
-    for (const Affine& index : at) hash = mix(hash, index.hash());
-    for (auto [found, end] = known_frames_.equal_range(hash); found != end; ++found) {
-      const Frame& known = out_.frames[found->second];
-      if (known.kernel == kernel && known.at == at) return found->second;
-    }
-    return known_frames_.emplace(hash, out_.frames.add({kernel, at}))->second;
-  }
-
-  SiteId request(TermId id, FrameId at, DomainId domain) {
-    const uint64_t key = static_cast<uint64_t>(id) << 32 | static_cast<uint64_t>(at);
-    for (auto [found, end] = known_sites_.equal_range(key); found != end; ++found) {
-      DomainId& known = out_.sites[found->second].domain;
-      if (known == domain) return found->second;
-      if (at_opposite_ends(id, at, known, domain)) continue;
-      Box both = out_.domains[known];
-      for (size_t axis = 0; axis < both.size(); ++axis) {
-        both[axis] = hull(both[axis], out_.domains[domain][axis]);
-      }
-      if (both != out_.domains[known]) known = out_.domains.add(std::move(both));
-      return found->second;
-    }
-    out_.terms[id].sites = out_.sites.add({at, domain, out_.terms[id].sites});
-    return known_sites_.emplace(key, out_.terms[id].sites)->second;
-  }
-
-  // A `roll` of a `roll` reads an array's first row at both ends of an axis. As one site, that row
-  // would seem to be needed all along it, and no tile could be narrower than the axis.
-  bool at_opposite_ends(TermId id, FrameId frame, DomainId one, DomainId other) const {
-    const IndexMap& at = out_.frames[frame].at;
-    for (size_t axis = 0; axis < out_.domains[one].size(); ++axis) {
-      const int64_t gap = -length(intersect(out_.domains[one][axis], out_.domains[other][axis]));
-      if (gap < least_gap || depends_on(at, axis)) continue;
-      if (flow_[id].kind == Kind::view) return true;  // it costs nothing, and its operand decides
-      for (size_t own = 0; own < at.size(); ++own) {
-        if (at[own].is_constant() && flow_[id].extents[own] > gap) return true;
-      }
-    }
-    return false;
   }
 
   void for_each_site(TermId id, FunctionRef<void(SiteId)> act) const {
@@ -465,9 +426,8 @@ class Placer {
   Table<TermId, Demand> demands_;
   Table<KernelId, Duties> duties_;
   std::unordered_map<TermId, std::vector<TermId>> parts_;
-  std::unordered_multimap<uint64_t, FrameId> known_frames_;
-  std::unordered_multimap<uint64_t, SiteId> known_sites_;
   Placement out_;
+  Sites sites_{flow_, out_};
 };
 
 }  // namespace
