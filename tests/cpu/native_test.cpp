@@ -149,6 +149,57 @@ TEST_SUITE("native" * doctest::skip(no_engine)) {
     }
   }
 
+  TEST_CASE(
+      "functions that share an index, or an operand for a whole row, read the right entries") {
+    for (const DType dtype : {DType::f32, DType::f64}) {
+      for (const int64_t step : {0, 1}) {
+        Sketch sketch(3, 41);
+        const uint32_t from = sketch.port(dtype);
+        sketch.trial.routine.ports[from].step = step;
+        const Value a = sketch.load(from);
+        for (const Function function :
+             {Function::exp, Function::expm1, Function::log, Function::log2, Function::erf}) {
+          sketch.output(dtype, sketch.add({Code::function,
+                                           type_of(dtype),
+                                           static_cast<uint8_t>(function),
+                                           0,
+                                           {a, Value::none, Value::none}}));
+        }
+        sketch.check(2);
+      }
+    }
+  }
+
+  TEST_CASE("a mask from 4-byte lanes serves lanes of both sizes") {
+    Sketch sketch(2, 43);
+    const Value a = sketch.input(DType::i32);
+    const Value b = sketch.input(DType::f32);
+    const Value c = sketch.input(DType::f64);
+    const Value first = sketch.apply(Code::less, a, sketch.input(DType::i32));
+    const Value second = sketch.apply(Code::less, b, sketch.input(DType::f32));
+    const Value wide = sketch.apply(Code::less, c, sketch.input(DType::f64));
+    for (const Value mask :
+         {sketch.apply(Code::bit_and, first, second), sketch.apply(Code::bit_xor, first, second),
+          sketch.apply(Code::bit_or, second, wide)}) {
+      sketch.output(DType::boolean, mask);
+      sketch.output(DType::i32, sketch.apply(Code::select, mask, a, sketch.integer(Type::i32, 7)));
+      sketch.output(DType::f64, sketch.apply(Code::select, mask, c, sketch.real(Type::f64, 7)));
+    }
+    sketch.check(2);
+  }
+
+  TEST_CASE("a row of any known length is stored to its end and no further") {
+    for (const DType dtype : {DType::boolean, DType::u8, DType::f16, DType::f32, DType::f64}) {
+      for (int64_t columns = 2; columns <= 17; ++columns) {
+        Sketch sketch(2, columns);
+        sketch.trial.routine.whole_rows = true;
+        sketch.trial.routine.max_columns = columns;
+        sketch.output(dtype, sketch.input(dtype));
+        sketch.check();
+      }
+    }
+  }
+
   TEST_CASE("floor division and remainder are exact by variables and by constants") {
     for (const DType dtype : {DType::i32, DType::i64, DType::f32, DType::f64}) {
       Sketch sketch(2, 200);

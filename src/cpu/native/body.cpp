@@ -18,6 +18,7 @@ Body::Body(Vectors& vectors, Cursor& cursor, Folds& folds, const Routine& routin
       folds_(folds),
       interleaver_(vectors, routine),
       realigner_(vectors, cursor, routine, layout),
+      lookups_(vectors.listing, routine, layout),
       routine_(routine),
       layout_(layout),
       slots_(std::max(layout.copies, layout.unrolled)),
@@ -28,6 +29,7 @@ void Body::hoist(std::span<const uint32_t> order, const Group& group) {
   cursor_.set_column(cursor_.column());
   interleaver_.restart();
   realigner_.restart();
+  lookups_.restart();
   origins_.clear();
   first_slot_ = layout_.unrolled != 0 ? group.first : 0;
   for (const uint32_t index : order) run(index, group);
@@ -159,6 +161,7 @@ Reg Body::evaluate(Vectors& vectors, uint32_t index, const Group& group, int cop
     case Code::coordinate: return coordinate(vectors, op, group.first + copy);
     case Code::load: return load(vectors, index, group, copy);
     case Code::gather: return gather(vectors, index, group, copy);
+    case Code::lookup: return lookups_.read(vectors, index, copy, a);
     case Code::carry: return carry(vectors, op, group, copy);
     case Code::store:
     case Code::next: store(vectors, index, group, copy); return {};

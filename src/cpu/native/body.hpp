@@ -5,6 +5,7 @@
 
 #include "cpu/native/folds.hpp"
 #include "cpu/native/interleave.hpp"
+#include "cpu/native/lookups.hpp"
 #include "cpu/native/narrow_vectors.hpp"
 #include "cpu/native/realign.hpp"
 
@@ -53,6 +54,7 @@ class Body {
   Folds& folds_;
   Interleaver interleaver_;
   Realigner realigner_;
+  Lookups lookups_;
   const micro::Routine& routine_;
   const Layout& layout_;
   int slots_;  // values of each operation: one for each copy, or for each vector of an unrolled row

@@ -107,7 +107,7 @@ void Interleaver::pair_gathers(const micro::Routine& routine) {
 void Interleaver::restart() { held_.clear(); }
 
 Reg& Interleaver::held(const Member& member, int copy, Part part) {
-  return held_[{member.group, copy, part.modulus, part.residue, part.number}];
+  return held_[{member.group, copy, part.modulus, part.residue, part.number, part.in_final_lanes}];
 }
 
 // One of the contiguous vectors that a group spans, masked to the elements that its members name.
@@ -153,25 +153,37 @@ Reg Interleaver::join(const Member& member, int copy, const Place& place, Part p
   if (known || part.modulus == stride) return known;
   int factor = 2;
   while (stride / part.modulus % factor != 0) ++factor;
+  const int lanes = vectors_.lanes;
+  const int size = byte_size(place.dtype);
+  const bool reverses = part.modulus * factor == -place.step;
+  auto lane_of = [&](int element) { return reverses ? lanes - 1 - element : element; };
+  // An odd factor sends a vector's elements to different lanes. So with AVX2, which permutes one
+  // vector at a time, each is permuted once and the results are only blends.
+  const bool blends = !vectors_.evex && factor % 2 == 1 && size * lanes == 32;
   std::vector<Reg> chunks;
   std::array<int, micro::longest_permuted_step> places{};
   for (int which = 0; which < factor; ++which) {
-    const Reg finer =
-        join(member, copy, place,
-             {part.modulus * factor, part.residue + which * part.modulus, part.number / factor});
+    Part source{part.modulus * factor, part.residue + which * part.modulus, part.number / factor};
+    Reg finer = join(member, copy, place, source);
+    if (finer && blends) {
+      source.in_final_lanes = true;
+      Sources moves;
+      for (int element = 0; element < lanes; ++element)
+        moves[(element * factor + which) % lanes] = {0, lane_of(element)};
+      Reg& moved = held(member, copy, source);
+      if (!moved) moved = permute(vectors_, size, {&finer, 1}, moves);
+      finer = moved;
+    }
     places[which] = finer ? static_cast<int>(chunks.size()) : -1;
     if (finer) chunks.push_back(finer);
   }
   if (chunks.empty()) return {};
-  const int lanes = vectors_.lanes;
-  const bool reverses = part.modulus * factor == -place.step;
   Sources sources;
   for (int lane = 0; lane < lanes; ++lane) {
     const int position = part.number * lanes + lane;
-    const int element = position / factor % lanes;
-    sources[lane] = {places[position % factor], reverses ? lanes - 1 - element : element};
+    sources[lane] = {places[position % factor], blends ? lane : lane_of(position / factor % lanes)};
   }
-  return known = permute(vectors_, byte_size(place.dtype), chunks, sources);
+  return known = permute(vectors_, size, chunks, sources);
 }
 
 Reg Interleaver::reversed(DType dtype, Reg packed) {

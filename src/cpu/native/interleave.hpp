@@ -38,6 +38,7 @@ class Interleaver {
     int modulus;
     int residue;
     int number;
+    bool in_final_lanes = false;  // of the coarser parts that it is joined into
   };
 
   void group_strided(const micro::Routine& routine);
@@ -53,7 +54,7 @@ class Interleaver {
   Transfer transfer_;
   std::vector<Member> members_;    // for each operation, or empty
   std::vector<uint32_t> offsets_;  // for each group, a bit for each of its members
-  std::map<std::tuple<int, int, int, int, int>, Reg> held_;  // by group, copy and part
+  std::map<std::tuple<int, int, int, int, int, bool>, Reg> held_;  // by group, copy and part
 };
 
 }  // namespace weft::native

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <set>
 
 #include "base/fold_order.hpp"
 #include "cpu/native/schedule.hpp"
@@ -19,6 +21,10 @@ constexpr int trip_budget = 400;
 // An unrolled row takes about as much code as the main, single and masked loops that it replaces.
 constexpr int unrolled_budget = 1000;
 constexpr int most_unrolled = 16;
+// In cycles. The processor runs ahead of a shorter chain, into the next trip.
+constexpr int longest_hidden_chain = 64;
+// Lines that streaming stores may leave half written before they reach memory in pieces.
+constexpr int most_open_lines = 8;
 
 void find_facts(const Routine& routine, Layout& layout) {
   layout.facts.resize(routine.ops.size());
@@ -59,6 +65,18 @@ int choose_lanes(const Routine& routine, const Layout& layout, bool evex) {
   return lanes;
 }
 
+int count_streams(const Routine& routine) {
+  std::set<std::pair<uint32_t, int64_t>> streams;  // the elements of one step share their lines
+  for (const Op& op : routine.ops) {
+    if (op.code != Code::store) continue;
+    const Port& port = routine.ports[op.port];
+    // Less than a line would reach memory in pieces.
+    if (port.streaming && routine.max_columns >= 64 / byte_size(port.dtype))
+      streams.emplace(op.port, op.immediate / std::max<int64_t>(1, std::abs(port.step)));
+  }
+  return static_cast<int>(streams.size());
+}
+
 // What the roots need among the `inner` operations. A carry in a register needs nothing.
 std::vector<bool> needed_by(const Routine& routine, const std::vector<bool>& inner,
                             bool (*is_root)(Code), bool through_carries) {
@@ -87,6 +105,34 @@ int64_t cost_of(const Routine& routine, const Layout& layout, const std::vector<
   return cost;
 }
 
+// Roughly in cycles: the longest chain of operations that each wait for the one before.
+int64_t latency_of(const Routine& routine, const Layout& layout) {
+  std::vector<int64_t> ready(routine.ops.size());
+  int64_t longest = 0;
+  for (const uint32_t index : layout.inner) {
+    const Op& op = routine.ops[index];
+    for (const Value operand : op.operands) {
+      if (operand != Value::none) ready[index] = std::max(ready[index], ready[index_of(operand)]);
+    }
+    const bool slow = op.code == Code::divide || op.code == Code::sqrt || op.code == Code::lookup;
+    ready[index] += slow ? 12 : is_float(op.type) && !has_port(op.code) ? 3 : 1;
+    longest = std::max(longest, ready[index]);
+  }
+  return longest;
+}
+
+// With 16 registers few bodies fit twice, but spills often cost less than what copies save: waiting
+// on one long chain, or coming back for the second half of a line that has since been evicted.
+int copies_despite_spills(const Routine& routine, const Layout& layout, int64_t cost) {
+  if (cost > 2 * trip_budget) return 1;
+  const int64_t latency = latency_of(routine, layout);
+  if (latency >= longest_hidden_chain && 4 * latency >= cost && cost <= trip_budget)
+    return most_copies;
+  const bool permutes = std::any_of(routine.ports.begin(), routine.ports.end(),
+                                    [](const Port& port) { return std::abs(port.step) > 1; });
+  return permutes ? 1 : 2;
+}
+
 void choose_copies(const Routine& routine, const Schedule& order, int64_t cost, bool evex,
                    Layout& layout) {
   int registers = evex ? 30 : 14;
@@ -103,8 +149,10 @@ void choose_copies(const Routine& routine, const Schedule& order, int64_t cost, 
   }
   if (layout.rows_inside) per_copy += static_cast<int>(layout.carries.size());
   const int64_t affordable = trip_budget / std::max<int64_t>(1, cost);
-  int64_t copies = std::min<int64_t>(
-      {most_copies, registers / per_copy, affordable, routine.max_columns / layout.lanes});
+  auto copies = std::min<int64_t>({most_copies, registers / per_copy, affordable});
+  if (!evex && !layout.rows_inside && layout.unrolled == 0)
+    copies = std::max<int64_t>(copies, copies_despite_spills(routine, layout, cost));
+  copies = std::min(copies, routine.max_columns / layout.lanes);
   if (evex && order.masks > 0) copies = std::min<int64_t>(copies, 8 / order.masks);
   layout.copies = static_cast<int>(std::max<int64_t>(copies, 1));
   if (!layout.rows_inside)
@@ -199,10 +247,9 @@ Layout lay_out(const Routine& routine, bool evex) {
     if (op.code == Code::fold) layout.folds.push_back(index);
     if (op.code == Code::carry && layout.facts[index].uses > 0) layout.carries.push_back(index);
     if (op.code == Code::next) layout.nexts.push_back(index);
-    // Less than a line would reach memory in pieces.
-    layout.streams |= op.code == Code::store && routine.ports[op.port].streaming &&
-                      routine.max_columns >= 64 / byte_size(routine.ports[op.port].dtype);
   }
+  const int streams = count_streams(routine);
+  layout.streams = streams > 0;
   const bool has_state = !layout.folds.empty() || !layout.nexts.empty();
   layout.rows_inside = routine.fold_axis != FoldAxis::columns &&
                        routine.max_columns <= layout.lanes * (has_state ? most_copies : 1);
@@ -236,6 +283,7 @@ Layout lay_out(const Routine& routine, bool evex) {
   Schedule order = schedule(routine.ops, inner);
   layout.inner = std::move(order.order);
   choose_copies(routine, order, cost_of(routine, layout, inner), evex, layout);
+  if (!evex && layout.copies == 1 && streams > most_open_lines) layout.streams = false;
   return layout;
 }
 

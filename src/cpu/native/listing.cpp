@@ -36,6 +36,13 @@ Reg Listing::fresh(Bank bank, int bytes) {
   return reg;
 }
 
+int32_t Listing::add_to_pool(std::span<const std::byte> data, int alignment) {
+  const size_t offset = round_up(pool.size(), alignment);
+  pool.resize(offset + data.size());
+  std::memcpy(&pool[offset], data.data(), data.size());
+  return static_cast<int32_t>(offset);
+}
+
 Reg Listing::pooled(Virtual kind, const void* data, int size) {
   const uint64_t hash =
       std::hash<std::string_view>{}({static_cast<const char*>(data), size_t(size)});
@@ -48,11 +55,10 @@ Reg Listing::pooled(Virtual kind, const void* data, int size) {
   }
   // AVX2 has no broadcast operands, so its pool holds whole vectors.
   const int stored = kind.splat != 0 && !evex ? kind.bytes : size;
-  const size_t offset = round_up(pool.size(), stored);
-  pool.resize(offset + stored);
-  for (int done = 0; done < stored; done += size) std::memcpy(&pool[offset + done], data, size);
+  const std::span bytes(static_cast<const std::byte*>(data), size);
+  kind.pool_offset = add_to_pool(bytes, stored);
+  for (int done = size; done < stored; done += size) add_to_pool(bytes, 1);
   const Reg reg = fresh(kind.bank, kind.bytes);
-  kind.pool_offset = static_cast<int32_t>(offset);
   virtuals.back() = kind;
   constants_.emplace(hash, reg);
   return reg;

@@ -80,6 +80,7 @@ class Listing {
   Reg general() { return fresh(Bank::general, 8); }
   Reg splat(uint64_t bits, int lane_bytes, int bytes);
   Reg constant(Bank bank, const void* data, int bytes);
+  int32_t add_to_pool(std::span<const std::byte> data, int alignment);  // returns its offset
   const Virtual& operator[](Reg reg) const { return virtuals[reg.id]; }
   // The bits in each lane, or null where the register is not from `splat`.
   const std::byte* splat_bits(Reg reg) const;

@@ -47,7 +47,7 @@ class Loops {
     } else {
       along_rows(all);
     }
-    if (layout_.unrolled != 0) listing_.drop_unused();
+    if (layout_.unrolled != 0 || !listing_.evex) listing_.drop_unused();
   }
 
  private:

@@ -17,6 +17,7 @@ if xbyak.found()
     'layout.cpp',
     'legalize.cpp',
     'listing.cpp',
+    'lookups.cpp',
     'loops.cpp',
     'narrow_vectors.cpp',
     'permute.cpp',

@@ -127,6 +127,9 @@
   X(vpmovqd, , (vd(), va()), 0)                                                      \
   X(vpshufb, , (vd(), va(), b()), 0)                                                 \
   X(vpermilps, , (vd(), b(), i()), 0)                                                \
+  X(vpermilps, _variable, (vd(), va(), b()), 0)                                      \
+  X(vunpcklpd, , (vd(), va(), b()), 0)                                               \
+  X(vunpckhpd, , (vd(), va(), b()), 0)                                               \
   X(vpermpd, _fixed, (vd(), b(), i()), 0)                                            \
   X(vshuff64x2, , (vd(), va(), b(), i()), 0)                                         \
   WEFT_PLAIN_PAIR(X, vpermps, vpermpd, , (vd(), va(), b()))                          \

@@ -23,22 +23,56 @@ Reg permute_bytes(Vectors& vectors, int element_bytes, std::span<const Reg> chun
   return result.low(total);
 }
 
-Reg permute_and_blend(Vectors& vectors, int element_bytes, std::span<const Reg> chunks,
-                      const Sources& sources) {
-  const int words = element_bytes / 4;
+// Where each 4-byte word of an AVX2 vector comes from.
+using WordSources = std::array<Source, 8>;
+
+// Those that come from one vector, which is `chunk`. A permute across the halves is the slow kind.
+Reg move_words(Vectors& vectors, Reg chunk, int vector, const WordSources& words) {
   std::array<int32_t, 8> indices{};
-  for (int word = 0; word < 8; ++word)
-    indices[word] = sources[word / words].lane * words + word % words;
+  int differences = 0;
+  for (int word = 0; word < 8; ++word) {
+    indices[word] = words[word].vector == vector ? words[word].lane : word;
+    differences |= indices[word] ^ word;
+  }
+  if (differences == 0) return chunk;
   const Reg control = vectors.listing.constant(Bank::vector, indices.data(), 32);
+  return differences < 4 ? vectors.instruction(vpermilps_variable, chunk, control)
+                         : vectors.instruction(vpermps, control, chunk);
+}
+
+Reg move_and_blend(Vectors& vectors, std::span<const Reg> chunks, const WordSources& words) {
   Reg result;
   for (int which = 0; which < std::ssize(chunks); ++which) {
     int taken = 0;
-    for (int word = 0; word < 8; ++word)
-      taken |= int{sources[word / words].vector == which} << word;
-    const Reg part = vectors.instruction(vpermps, control, chunks[which]);
+    for (int word = 0; word < 8; ++word) taken |= int{words[word].vector == which} << word;
+    if (taken == 0) continue;
+    const Reg part = move_words(vectors, chunks[which], which, words);
     result = result ? vectors.instruction(vpblendd, result, part, taken) : part;
   }
-  return result;
+  return result ? result : chunks[0];
+}
+
+// If no two vectors give the same word, as with any odd step, one permute serves them all.
+Reg blend_and_move(Vectors& vectors, std::span<const Reg> chunks, WordSources words) {
+  WordSources in_place;
+  for (Source& source : words) {
+    if (source.vector < 0) continue;
+    Source& holder = in_place[source.lane];
+    if (holder.vector >= 0 && holder.vector != source.vector) return {};
+    holder = source;
+    source.vector = 0;
+  }
+  return move_words(vectors, move_and_blend(vectors, chunks, in_place), 0, words);
+}
+
+Reg permute_words(Vectors& vectors, int element_bytes, std::span<const Reg> chunks,
+                  const Sources& sources) {
+  const int each = element_bytes / 4;
+  WordSources words;
+  for (int word = 0; word < 8; ++word)
+    words[word] = {sources[word / each].vector, sources[word / each].lane * each + word % each};
+  if (const Reg result = blend_and_move(vectors, chunks, words)) return result;
+  return move_and_blend(vectors, chunks, words);
 }
 
 // Each step keeps the lanes that are already placed, and takes those of one more vector.
@@ -77,7 +111,7 @@ Reg permute(Vectors& vectors, int element_bytes, std::span<const Reg> chunks,
             const Sources& sources) {
   if (chunks[0].bytes <= 16) return permute_bytes(vectors, element_bytes, chunks, sources);
   if (vectors.evex) return permute_pairs(vectors, element_bytes, chunks, sources);
-  return permute_and_blend(vectors, element_bytes, chunks, sources);
+  return permute_words(vectors, element_bytes, chunks, sources);
 }
 
 }  // namespace weft::native

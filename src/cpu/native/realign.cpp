@@ -10,7 +10,7 @@ using namespace micro;
 
 Realigner::Realigner(Vectors& vectors, Cursor& cursor, const Routine& routine, const Layout& layout)
     : vectors_(vectors), cursor_(cursor), routine_(routine) {
-  if (layout.unrolled == 0 || has_rows(routine)) return;
+  if (!vectors.evex || layout.unrolled == 0 || has_rows(routine)) return;
   for (uint32_t index = 0; index < routine.ops.size(); ++index) {
     const Op& op = routine.ops[index];
     if (op.code != Code::load) continue;

@@ -10,6 +10,7 @@ namespace weft::native {
 // A routine over one short row is likely to read what was written a moment ago. A load that spans
 // two such stores waits for both to reach the cache, whereas one that matches a store takes its
 // value at once. So the row is loaded in the vectors that wrote it, and shifted in registers.
+// That needs AVX-512: with AVX2, the shifts take longer than the waits.
 class Realigner {
  public:
   Realigner(Vectors& vectors, Cursor& cursor, const micro::Routine& routine, const Layout& layout);

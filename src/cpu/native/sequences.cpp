@@ -1,6 +1,5 @@
 // The operations of Vectors for which an instruction set has no instruction.
 #include <bit>
-#include <cstring>
 
 #include "cpu/native/call_out.hpp"
 #include "cpu/native/vectors.hpp"
@@ -120,52 +119,6 @@ Reg Vectors::convert_to_i64(Reg a) {
   const Reg high_bits =
       shift(Code::shift_left, Type::i64, binary(Code::add, type, high, number(0x1.8p52)), 32);
   return instruction(vpblendd, binary(Code::add, type, low, number(0x1.8p52)), high_bits, 0xaa);
-}
-
-Reg Vectors::lookup(const micro::Op& op, Reg index) {
-  const int wide = is_wide(op.type) ? 1 : 0;
-  const size_t size = size_t{op.detail} * lane_bytes(op.type);
-  std::array<uint32_t, 32> words{};
-  for (size_t done = 0; done < sizeof words; done += size) {
-    std::memcpy(&words[done / 4], reinterpret_cast<const void*>(op.immediate), size);
-  }
-  if (evex) {
-    const Reg lower = listing.constant(Bank::vector, words.data(), 64);
-    if (size <= 64) return instruction(vpermps + wide, index.low(64), lower).low(index.bytes);
-    const Reg entries = listing.emit({.mnemonic = vpermt2ps + wide,
-                                      .out = listing.fresh(Bank::vector, 64),
-                                      .tied = lower,
-                                      .first = index.low(64),
-                                      .second = listing.constant(Bank::vector, &words[16], 64)});
-    return entries.low(index.bytes);
-  }
-  if (wide == 0)
-    return lookup_words(std::span(words).first(op.detail), index.low(32)).low(index.bytes);
-  constexpr int repeat_low_halves = 0xa0;
-  const Reg twice = resized(vpermilps, 32, {}, index, repeat_low_halves);
-  std::array<Reg, 2> halves;
-  for (size_t half = 0; half < 2; ++half) {
-    std::array<uint32_t, 16> table{};
-    for (size_t entry = 0; entry < table.size(); ++entry) table[entry] = words[2 * entry + half];
-    halves[half] = lookup_words(std::span(table).first(op.detail), twice);
-  }
-  return instruction(vpblendd, halves[0], halves[1], 0xaa);
-}
-
-// AVX2 permutes eight words at once; each further bit of the index chooses between two halves.
-Reg Vectors::lookup_words(std::span<const uint32_t> table, Reg index) {
-  if (table.size() <= 8) {
-    return instruction(vpermps, index, listing.constant(Bank::vector, table.data(), 32));
-  }
-  const size_t half = table.size() / 2;
-  const Reg lower = lookup_words(table.first(half), index);
-  const Reg upper = lookup_words(table.last(half), index);
-  const Reg choice = instruction(vpslld, index, {}, 31 - std::countr_zero(half));
-  return listing.emit({.mnemonic = vblendvps,
-                       .out = listing.fresh(Bank::vector, 32),
-                       .first = lower,
-                       .second = upper,
-                       .mask = choice});
 }
 
 Reg Vectors::call_out(const micro::Op& op, Reg mask, Reg a, Reg b) {

@@ -102,7 +102,7 @@ Place Transfer::tethered(Place place) {
 
 Reg Transfer::load_one(const Place& place) {
   Memory memory = place.memory;
-  if (place.mask) {
+  if (place.mask && vectors_.known_bits(place.mask).value_or(0) == 0) {
     memory =
         unless_masked(listing_, memory, vectors_.lane_bits(place.mask), 0xffff, address_of_zero());
   }
@@ -232,18 +232,20 @@ Reg Transfer::look_up_words(const Place& table, int bytes, Reg index) {
 void Transfer::store(const Place& place, Reg value) {
   const Reg packed = pack(place.dtype, value);
   if (place.step == 0) {
-    store_lane(place.dtype, place.memory, packed, 0);
-  } else if (place.step == 1 && (!place.mask || can_mask(place.dtype))) {
+    store_lane(byte_size(place.dtype), place.memory, packed, 0);
+  } else if (place.step == 1 &&
+             (!place.mask || can_mask(place.dtype) || vectors_.known_bits(place.mask))) {
     write_packed(place, packed);
   } else {
     scatter_by_lanes(place, packed);
   }
 }
 
-void Transfer::store_lane(DType dtype, const Memory& memory, Reg packed, int lane) {
-  const int size = byte_size(dtype);
-  const Mnemonic mnemonic =
-      lane == 0 && size >= 4 ? vmovss_store + size / 8 : vpextrb_store + log_size(dtype);
+void Transfer::store_lane(int size, const Memory& memory, Reg packed, int lane) {
+  const Mnemonic mnemonic = size == 16 ? vmovups_store
+                            : lane == 0 && size >= 4
+                                ? vmovss_store + size / 8
+                                : vpextrb_store + std::countr_zero(unsigned(size));
   listing_.emit(
       {.mnemonic = mnemonic, .first = packed.low(16), .memory = memory, .immediate = lane});
 }
@@ -254,7 +256,7 @@ void Transfer::scatter_by_lanes(const Place& place, Reg packed) {
   Reg part;
   for (int lane = 0; lane < vectors_.lanes; ++lane) {
     if (lane % part_lanes == 0) part = vectors_.part(packed, lane / part_lanes);
-    store_lane(place.dtype, addresses.of(lane), part, lane % part_lanes);
+    store_lane(byte_size(place.dtype), addresses.of(lane), part, lane % part_lanes);
   }
 }
 
@@ -272,7 +274,27 @@ Reg Transfer::read_packed(const Place& place) {
   return listing_.emit(load);
 }
 
+// Each store is the largest that names only active lanes, and lies within an aligned part.
+void Transfer::write_pieces(const Place& place, Reg packed, uint32_t lane_bits) {
+  const int size = byte_size(place.dtype);
+  auto is_whole = [&](int start, int bytes) {
+    const uint32_t wanted = ((1U << bytes / size) - 1) << start / size;
+    return start % bytes == 0 && (lane_bits & wanted) == wanted;
+  };
+  std::array<Reg, 2> parts;
+  for (int start = 0, bytes = 0; start < packed.bytes; start += bytes) {
+    for (bytes = 16; bytes > size && !is_whole(start, bytes);) bytes /= 2;
+    if (!is_whole(start, bytes)) continue;
+    Reg& part = parts[start / 16];
+    if (!part) part = vectors_.part(packed, start / 16);
+    store_lane(bytes, listing_.displaced(place.memory, start), part, start % 16 / bytes);
+  }
+}
+
 void Transfer::write_packed(const Place& place, Reg packed) {
+  // AVX2's masked store takes up to 19 cycles on Zen 3, and has no form for 8 or 16 bits.
+  if (const auto bits = vectors_.known_bits(place.mask); bits && !vectors_.evex)
+    return write_pieces(place, packed, *bits);
   const int size = byte_size(place.dtype);
   Instruction store{.mnemonic = packed.bytes < 16 ? vmovss_store + packed.bytes / 8 : vmovups_store,
                     .first = packed,

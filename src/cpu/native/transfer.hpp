@@ -45,7 +45,8 @@ class Transfer {
   Reg truncate(int element_bytes, Reg value);
   Reg gather_in_hardware(const Place& place, Reg index);
   Reg look_up_words(const Place& table, int bytes, Reg index);
-  void store_lane(DType dtype, const Memory& memory, Reg packed, int lane);
+  void store_lane(int size, const Memory& memory, Reg packed, int lane);
+  void write_pieces(const Place& place, Reg packed, uint32_t lane_bits);
   void scatter_by_lanes(const Place& place, Reg packed);
   Reg address_of_zero();
 

@@ -118,7 +118,6 @@ Reg Vectors::apply(const micro::Op& op, Type operand_type, Reg a, Reg b, Reg c) 
     case Code::convert: return convert(op.type, operand_type, a);
     case Code::select: return select(op.type, a, b, c);
     case Code::fma: return fused_multiply_add(op.type, a, b, c);
-    case Code::lookup: return lookup(op, a);
     case Code::rare: return call_out(op, a, b, c);
     case Code::equal:
     case Code::not_equal:
@@ -166,6 +165,8 @@ Reg Vectors::binary(Code code, Type type, Reg a, Reg b) {
   if (type == Type::mask && evex) {
     return instruction(code == Code::bit_and ? kandw : code == Code::bit_or ? korw : kxorw, a, b);
   }
+  if (type == Type::mask && narrow_mask(a) && narrow_mask(b))
+    return widen_mask(binary(code, Type::i32, narrow_mask(a), narrow_mask(b)));
   const bool lacking = type == Type::i64 && !evex;
   switch (code) {
     case Code::shift_left:
@@ -254,7 +255,18 @@ Reg Vectors::compare(Code code, Type type, Reg a, Reg b) {
     a = instruction((equality ? vpcmpeqd : vpcmpgtd) + wide, a, b);
     if (code == Code::not_equal || code == Code::less_equal) a = invert(type, a);
   }
-  return a.bytes == 32 ? a : resized(vpmovsxdq, 32, {}, a);
+  return a.bytes == 32 ? a : widen_mask(a);
+}
+
+Reg Vectors::widen_mask(Reg narrow) {
+  const Reg mask = resized(vpmovsxdq, 32, {}, narrow);
+  narrow_masks_[mask.id] = narrow;
+  return mask;
+}
+
+Reg Vectors::narrow_mask(Reg mask) const {
+  const auto found = narrow_masks_.find(mask.id);
+  return found != narrow_masks_.end() ? found->second : Reg{};
 }
 
 Reg Vectors::select(Type type, Reg mask, Reg a, Reg b) {
@@ -267,6 +279,12 @@ Reg Vectors::select(Type type, Reg mask, Reg a, Reg b) {
   const int wide = is_wide(type) ? 1 : 0;
   auto is_zero = [&](Reg reg) { return listing.splat_bits(reg) != nullptr && bits_of(reg) == 0; };
   if (!evex) {
+    if (const auto bits = known_bits(mask)) {
+      int words = 0;
+      for (int word = 0; word < lanes << wide; ++word)
+        words |= (*bits >> (word >> wide) & 1) << word;
+      return resized(vpblendd, bytes(type), b, a, words);
+    }
     mask = mask_for(lane_bytes(type), mask);
     if (is_zero(b)) return instruction(vandps, mask, a);
     if (is_zero(a)) return instruction(vandnps, mask, b);
@@ -324,12 +342,22 @@ Reg Vectors::first_lanes(Reg count) {
 }
 
 Reg Vectors::lane_bits(Reg mask) {
-  const Mnemonic mnemonic = evex ? kmovw_to_general : lanes == 4 ? vmovmskpd : vmovmskps;
+  if (const Reg narrow = narrow_mask(mask)) mask = narrow;
+  const Mnemonic mnemonic = evex                      ? kmovw_to_general
+                            : mask.bytes == 8 * lanes ? vmovmskpd
+                                                      : vmovmskps;
   return listing.emit({.mnemonic = mnemonic, .out = listing.general(), .first = mask});
 }
 
 Reg Vectors::mask_for(int element_bytes, Reg mask) {
-  return evex || element_bytes * lanes == 32 ? mask : convert(Type::i32, Type::i64, mask);
+  if (evex || element_bytes * lanes == 32) return mask;
+  if (const auto bits = known_bits(mask)) {
+    std::array<int32_t, 4> words{};
+    for (int lane = 0; lane < 4; ++lane) words[lane] = -static_cast<int32_t>(*bits >> lane & 1);
+    return listing.constant(Bank::vector, words.data(), 16);
+  }
+  const Reg narrow = narrow_mask(mask);
+  return narrow ? narrow : convert(Type::i32, Type::i64, mask);
 }
 
 Reg Vectors::broadcast(Type type, Reg general) {

@@ -1,5 +1,6 @@
 #pragma once
 #include <optional>
+#include <unordered_map>
 
 #include "cpu/native/listing.hpp"
 #include "micro/op.hpp"
@@ -30,7 +31,7 @@ class Vectors {
   // Lane i holds start + i * step.
   Reg ramp(micro::Type type, int64_t start, int64_t step);
 
-  // An operation without a port. `operand_type` is that of a.
+  // An operation without a port or a table. `operand_type` is that of a.
   Reg apply(const micro::Op& op, micro::Type operand_type, Reg a, Reg b, Reg c);
   Reg binary(micro::Code code, micro::Type type, Reg a, Reg b);
   Reg shift(micro::Code code, micro::Type type, Reg a, int count);
@@ -74,10 +75,14 @@ class Vectors {
   Reg divide_by_constant(micro::Type type, Reg a, uint64_t divisor);
   Reg convert_from_i64(micro::Type to, Reg a);
   Reg convert_to_i64(Reg a);
-  Reg lookup(const micro::Op& op, Reg index);
-  Reg lookup_words(std::span<const uint32_t> table, Reg index);
+  Reg widen_mask(Reg narrow);
+  Reg narrow_mask(Reg mask) const;
   Reg call_out(const micro::Op& op, Reg mask, Reg a, Reg b);
   uint64_t bits_of(Reg constant) const;
+
+  // With AVX2, the masks that were widened from 16 bytes, and what they were before. A user that
+  // takes that leaves the widening unused.
+  std::unordered_map<uint32_t, Reg> narrow_masks_;
 };
 
 }  // namespace weft::native
