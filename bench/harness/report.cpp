@@ -57,8 +57,10 @@ void print_machine(std::FILE* out, const Setting& setting) {
   const Limits& limits = setting.limits;
   std::fprintf(out, "Weft %s on %s, %d threads; %s\n", weft_version(), processor_name().c_str(),
                setting.threads, setting.blas.description.c_str());
-  std::fprintf(out, "Limits: copy %.1f GB/s; f32 %.0f, f64 %.0f and i8 %.0f Gop/s\n", limits.bytes,
-               limits.f32, limits.f64, limits.i8);
+  std::fprintf(out, "Limits: copy %.1f GB/s; f32 %.0f, f64 %.0f", limits.bytes, limits.f32,
+               limits.f64);
+  if (limits.i8 > 0) std::fprintf(out, ", i8 %.0f", limits.i8);
+  std::fputs(" Gop/s\n", out);
 }
 
 void print_heading(std::FILE* out, const Figures& first) {

@@ -104,12 +104,13 @@ def section(rows: list[Row], baseline: str) -> str:
 
 def machine(figures: Row) -> str:
     first = figures["programs"][0]
+    rates = {dtype: figures[f"{dtype}_gop_s"] for dtype in ("f32", "f64", "i8")}
+    peaks = [f"{rate:.0f} ({dtype})" for dtype, rate in rates.items() if rate]  # i8 needs VNNI
     return (
         f"Measured on {figures['threads']} threads of {figures['processor']}, with the "
         f"`{first['engine']}` engine on `{first['isa']}`, and {figures['blas']}.\n"
         f"The limits were {figures['copy_gb_s']:.0f} GB/s for a copy, and "
-        f"{figures['f32_gop_s']:.0f} (f32), {figures['f64_gop_s']:.0f} (f64) and "
-        f"{figures['i8_gop_s']:.0f} (i8) billion operations a second."
+        f"{', '.join(peaks[:-1])} and {peaks[-1]} billion operations a second."
     )
 
 
