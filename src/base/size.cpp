@@ -109,19 +109,44 @@ Size merge(const Size& a, const Size& b, int64_t (*combine)(int64_t, int64_t)) {
   return {combine(a.offset(), b.offset()), std::move(terms)};
 }
 
-int64_t value_of(const Atom& atom, DimValues dims) {
+// A size and its atoms have to fit 64 bits, but a dividend does not. The normal form of `-a // c`
+// is `(c - 1) * a // c - a`, so with a large c, a small size has large parts.
+using Wide = __int128_t;
+
+int64_t narrowed(Wide value) {
+  if (value < INT64_MIN || value > INT64_MAX) overflow();
+  return static_cast<int64_t>(value);
+}
+
+Wide value_of(const Atom& atom, DimValues dims);
+
+Wide value_of(const Size& size, DimValues dims) {
+  Wide total = size.offset();
+  for (const Term& term : size.terms()) {
+    const Wide part = Wide{term.coefficient} * narrowed(value_of(*term.atom, dims));
+    if (__builtin_add_overflow(total, part, &total)) overflow();
+  }
+  return total;
+}
+
+Wide value_of(const Atom& atom, DimValues dims) {
   switch (atom.kind) {
     case Atom::Kind::dim:
       ensure(atom.dim < dims.size(), "each dim is bound");
       return dims[atom.dim];
-    case Atom::Kind::quotient: return floor_quotient(atom.a.evaluate(dims), atom.b.evaluate(dims));
-    case Atom::Kind::positive: return std::max<int64_t>(atom.a.evaluate(dims), 0);
+    case Atom::Kind::quotient: {
+      const Wide dividend = value_of(atom.a, dims);
+      const int64_t divisor = atom.b.evaluate(dims);
+      if (divisor == -1) return -Wide{narrowed(dividend)};
+      return divisor == 0 ? 0 : floor_div<Wide>(dividend, divisor);
+    }
+    case Atom::Kind::positive: return std::max<Wide>(value_of(atom.a, dims), 0);
     case Atom::Kind::product: break;
   }
   int64_t product = 1;
   bool overflowed = false;
   for (const AtomPointer& factor : atom.factors) {
-    const int64_t value = value_of(*factor, dims);
+    const int64_t value = narrowed(value_of(*factor, dims));
     if (value == 0) return 0;
     overflowed |= __builtin_mul_overflow(product, value, &product);
   }
@@ -209,13 +234,7 @@ std::span<const Term> Size::terms() const {
   return terms_ ? std::span<const Term>(terms_->list) : std::span<const Term>();
 }
 
-int64_t Size::evaluate(DimValues dims) const {
-  int64_t total = constant_;
-  for (const Term& term : terms()) {
-    total = checked_sum(total, checked_product(term.coefficient, value_of(*term.atom, dims)));
-  }
-  return total;
-}
+int64_t Size::evaluate(DimValues dims) const { return narrowed(value_of(*this, dims)); }
 
 std::string Size::text(Names dim_names) const {
   std::string text;

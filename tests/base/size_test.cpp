@@ -116,6 +116,13 @@ TEST_CASE("a size knows its dims, and in which it is linear") {
   CHECK(!(size * Size::dim(0)).is_linear_in(0));
 }
 
+TEST_CASE("a small size is evaluated though its normal form has a huge dividend") {
+  const Size size = floor_divide(5 - Size::dim(0), int64_t{1} << 60);
+  CHECK(size.evaluate(std::array<int64_t, 1>{5}) == 0);
+  CHECK(size.evaluate(std::array<int64_t, 1>{16}) == -1);
+  CHECK(size.evaluate(std::array<int64_t, 1>{INT64_MAX}) == -8);
+}
+
 TEST_CASE("overflow and runaway growth throw") {
   const Size n = Size::dim(0);
   CHECK_THROWS_AS(Size(INT64_MAX) + 1, Error);
