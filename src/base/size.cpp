@@ -118,18 +118,18 @@ int64_t narrowed(Wide value) {
   return static_cast<int64_t>(value);
 }
 
-Wide value_of(const Atom& atom, DimValues dims);
+int64_t value_of(const Atom& atom, DimValues dims);
 
 Wide value_of(const Size& size, DimValues dims) {
   Wide total = size.offset();
   for (const Term& term : size.terms()) {
-    const Wide part = Wide{term.coefficient} * narrowed(value_of(*term.atom, dims));
+    const Wide part = Wide{term.coefficient} * value_of(*term.atom, dims);
     if (__builtin_add_overflow(total, part, &total)) overflow();
   }
   return total;
 }
 
-Wide value_of(const Atom& atom, DimValues dims) {
+int64_t value_of(const Atom& atom, DimValues dims) {
   switch (atom.kind) {
     case Atom::Kind::dim:
       ensure(atom.dim < dims.size(), "each dim is bound");
@@ -137,16 +137,16 @@ Wide value_of(const Atom& atom, DimValues dims) {
     case Atom::Kind::quotient: {
       const Wide dividend = value_of(atom.a, dims);
       const int64_t divisor = atom.b.evaluate(dims);
-      if (divisor == -1) return -Wide{narrowed(dividend)};
-      return divisor == 0 ? 0 : floor_div<Wide>(dividend, divisor);
+      if (divisor == -1) return floor_quotient(narrowed(dividend), divisor);
+      return divisor == 0 ? 0 : narrowed(floor_div<Wide>(dividend, divisor));
     }
-    case Atom::Kind::positive: return std::max<Wide>(value_of(atom.a, dims), 0);
+    case Atom::Kind::positive: return narrowed(std::max<Wide>(value_of(atom.a, dims), 0));
     case Atom::Kind::product: break;
   }
   int64_t product = 1;
   bool overflowed = false;
   for (const AtomPointer& factor : atom.factors) {
-    const int64_t value = narrowed(value_of(*factor, dims));
+    const int64_t value = value_of(*factor, dims);
     if (value == 0) return 0;
     overflowed |= __builtin_mul_overflow(product, value, &product);
   }

@@ -352,9 +352,9 @@ Reg Vectors::lane_bits(Reg mask) {
 Reg Vectors::mask_for(int element_bytes, Reg mask) {
   if (evex || element_bytes * lanes == 32) return mask;
   if (const auto bits = known_bits(mask)) {
-    std::array<int32_t, 4> words{};
-    for (int lane = 0; lane < 4; ++lane) words[lane] = -static_cast<int32_t>(*bits >> lane & 1);
-    return listing.constant(Bank::vector, words.data(), 16);
+    std::array<uint64_t, 4> values{};
+    for (int lane = 0; lane < 4; ++lane) values[lane] = 0 - uint64_t{*bits >> lane & 1};
+    return constant(Type::i32, values);
   }
   const Reg narrow = narrow_mask(mask);
   return narrow ? narrow : convert(Type::i32, Type::i64, mask);
