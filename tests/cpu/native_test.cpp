@@ -12,6 +12,7 @@
 #include <set>
 
 #include "cpu/native/engine.hpp"
+#include "cpu/native/layout.hpp"
 #include "cpu/native/narrowing.hpp"
 #include "cpu/plan.hpp"
 #include "math/function.hpp"
@@ -298,6 +299,23 @@ TEST_SUITE("native" * doctest::skip(no_engine)) {
       sketch.store(sketch.port(dtype, 1, true), value);
       sketch.check(4);
     }
+  }
+
+  TEST_CASE("stores do not stream if a trip would leave many lines half written") {
+    auto streams = [](DType stored, int outputs) {
+      Sketch sketch(2, 203);
+      Value value = sketch.input(DType::f64);
+      // So long a body is not interleaved, and its doubles make a vector eight lanes.
+      for (int i = 0; i < 500; ++i) value = sketch.apply(Code::add, value, value);
+      sketch.output(DType::f64, value);
+      for (int i = 0; i < outputs; ++i)
+        sketch.store(sketch.port(stored, 1, true), sketch.input(stored));
+      sketch.check();
+      return native::lay_out(sketch.routine(), true).streams;
+    };
+    CHECK(streams(DType::f32, 8));
+    CHECK(!streams(DType::f32, 9));
+    CHECK(streams(DType::f64, 9));
   }
 
   TEST_CASE("prefetching the rows past a tile of a wide array does no harm") {

@@ -65,13 +65,15 @@ int choose_lanes(const Routine& routine, const Layout& layout, bool evex) {
   return lanes;
 }
 
-int count_streams(const Routine& routine) {
+// Those of which so many columns fill less than a line. With no columns, that is all of them.
+int count_streams(const Routine& routine, int columns = 0) {
   std::set<std::pair<uint32_t, int64_t>> streams;  // the elements of one step share their lines
   for (const Op& op : routine.ops) {
     if (op.code != Code::store) continue;
     const Port& port = routine.ports[op.port];
+    const int in_line = 64 / byte_size(port.dtype);
     // Less than a line would reach memory in pieces.
-    if (port.streaming && routine.max_columns >= 64 / byte_size(port.dtype))
+    if (port.streaming && routine.max_columns >= in_line && columns < in_line)
       streams.emplace(op.port, op.immediate / std::max<int64_t>(1, std::abs(port.step)));
   }
   return static_cast<int>(streams.size());
@@ -248,8 +250,7 @@ Layout lay_out(const Routine& routine, bool evex) {
     if (op.code == Code::carry && layout.facts[index].uses > 0) layout.carries.push_back(index);
     if (op.code == Code::next) layout.nexts.push_back(index);
   }
-  const int streams = count_streams(routine);
-  layout.streams = streams > 0;
+  layout.streams = count_streams(routine) > 0;
   const bool has_state = !layout.folds.empty() || !layout.nexts.empty();
   layout.rows_inside = routine.fold_axis != FoldAxis::columns &&
                        routine.max_columns <= layout.lanes * (has_state ? most_copies : 1);
@@ -283,7 +284,8 @@ Layout lay_out(const Routine& routine, bool evex) {
   Schedule order = schedule(routine.ops, inner);
   layout.inner = std::move(order.order);
   choose_copies(routine, order, cost_of(routine, layout, inner), evex, layout);
-  if (!evex && layout.copies == 1 && streams > most_open_lines) layout.streams = false;
+  if (count_streams(routine, layout.lanes * layout.copies) > most_open_lines)
+    layout.streams = false;
   return layout;
 }
 
