@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/fold_order.hpp"
+#include "base/memory.hpp"
 #include "cpu/native/schedule.hpp"
 #include "micro/scalar.hpp"
 
@@ -71,7 +72,7 @@ int count_streams(const Routine& routine, int columns = 0) {
   for (const Op& op : routine.ops) {
     if (op.code != Code::store) continue;
     const Port& port = routine.ports[op.port];
-    const int in_line = 64 / byte_size(port.dtype);
+    const int in_line = static_cast<int>(cache_line) / byte_size(port.dtype);
     // Less than a line would reach memory in pieces.
     if (port.streaming && routine.max_columns >= in_line && columns < in_line)
       streams.emplace(op.port, op.immediate / std::max<int64_t>(1, std::abs(port.step)));
@@ -284,7 +285,7 @@ Layout lay_out(const Routine& routine, bool evex) {
   Schedule order = schedule(routine.ops, inner);
   layout.inner = std::move(order.order);
   choose_copies(routine, order, cost_of(routine, layout, inner), evex, layout);
-  if (count_streams(routine, layout.lanes * layout.copies) > most_open_lines)
+  if (layout.streams && count_streams(routine, layout.lanes * layout.copies) > most_open_lines)
     layout.streams = false;
   return layout;
 }
